@@ -1,0 +1,114 @@
+"""The Metropolis-Hastings step: propose z, and move there if log U < log α.
+
+It stands in two forms: one chain at a time in plain Python, and all chains at once in NumPy for a
+vectorized density. Random numbers are drawn in blocks, since a call to the generator costs more than a step.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from . import checks
+from .target import Target, check_vectorized, for_many, undefined
+
+
+class Chains:
+    """Where n chains are now. Arrays keep the chains on their last axis: `x` is (n,) or (dim, n)."""
+
+    def __init__(self, target: Target, x: np.ndarray, rng: np.random.Generator) -> None:
+        self.target, self.x, self.rng = target, x, rng
+        self.count = x.shape[-1]
+        self.steps = 0
+        self.accepted = np.zeros(self.count, dtype=int)
+        for point in self._points():
+            if not target.inside(point):
+                raise ValueError(f"The start {checks.show(point)} is not inside bounds. Start between them.")
+        if target.vectorized:
+            self.log_h = for_many("log_density", target.log_density, x).copy()
+            self._refuse_undefined(x[None], self.log_h[None])
+            self.check_vectorized()
+        else:
+            self.log_h = np.array([target.at(point) for point in self._points()])
+        if self.log_h.min() == -math.inf:
+            raise ValueError(
+                f"The start {checks.show(x[..., self.log_h.argmin()])} has density zero: log_density is -inf "
+                "there. Start at a possible point; if this is one, add logs instead of multiplying densities."
+            )
+
+    def check_vectorized(self) -> None:
+        if self.target.vectorized:
+            check_vectorized("log_density", self.target.log_density, self.x, self.log_h)
+
+    def walk(self, jumps: np.ndarray) -> np.ndarray:
+        """Propose x + jump for each of the jumps, shaped (step, *x.shape), and return the states."""
+        if self.target.vectorized:
+            return self._all_at_once(jumps)
+        return self._one_by_one(len(jumps), jumps, None)
+
+    def follow(self, proposal: Callable, steps: int) -> np.ndarray:
+        """Take steps under any proposal, and return the states."""
+        return self._one_by_one(steps, np.zeros((steps, self.count)), proposal)
+
+    def _points(self) -> list[Any]:
+        return list(self.x.T) if self.target.shape else self.x.tolist()
+
+    def _log_uniforms(self, steps: int) -> np.ndarray:
+        self.steps += steps
+        return -self.rng.standard_exponential((steps, self.count))  # distributed as log U
+
+    def _one_by_one(self, steps: int, jumps: np.ndarray, proposal: Any) -> np.ndarray:
+        log_h, rng, log_uniforms, paths = self.target.at, self.rng, self._log_uniforms(steps), []
+        for chain, x in enumerate(self._points()):
+            log_hx, log_g_ratio, accepted, path = float(self.log_h[chain]), 0.0, 0, []
+            own_jumps = jumps[..., chain] if jumps.ndim == 3 else jumps[:, chain].tolist()
+            for jump, log_u in zip(own_jumps, log_uniforms[:, chain].tolist(), strict=True):
+                if proposal is None:
+                    z = x + jump
+                else:
+                    z, log_g_ratio = proposal(x, rng)
+                log_hz = log_h(z)
+                if log_u < log_hz - log_hx + log_g_ratio:
+                    x, log_hx, accepted = z, log_hz, accepted + 1
+                elif log_g_ratio != log_g_ratio and log_hz > -math.inf:
+                    raise ValueError(
+                        f"proposal gave a Hastings ratio of nan for the move from {checks.show(x)} to "
+                        f"{checks.show(z)}. Return -inf for a move that cannot be undone."
+                    )
+                path.append(x)
+            self.log_h[chain] = log_hx
+            self.accepted[chain] += accepted
+            paths.append(np.array(path))
+        states = np.stack(paths, axis=-1)
+        self.x = states[-1]
+        return states
+
+    def _all_at_once(self, jumps: np.ndarray) -> np.ndarray:
+        log_density, x, log_hx = self.target.log_density, self.x, self.log_h
+        rows = [(i if self.target.shape else ..., low, high) for i, low, high in self.target.limits]
+        walls: list[tuple] = [(row, np.less_equal, low) for row, low, _ in rows if low > -math.inf]
+        walls += [(row, np.greater_equal, high) for row, _, high in rows if high < math.inf]
+        log_uniforms = self._log_uniforms(len(jumps))
+        states, candidates, log_hzs = np.empty_like(jumps), np.empty_like(jumps), np.empty_like(log_uniforms)
+        accepts = np.empty(log_uniforms.shape, dtype=bool)
+        for step, (z, log_u) in enumerate(zip(candidates, log_uniforms, strict=True)):
+            np.add(x, jumps[step], out=z)
+            for row, beyond, wall in walls:
+                outside = beyond(z[row], wall)
+                np.copyto(z, x, where=outside)  # ask the density about a safe point instead,
+                log_u[outside] = math.inf  # and make sure of a rejection
+            log_hzs[step] = log_hz = for_many("log_density", log_density, z)
+            accept = np.less(log_u, log_hz - log_hx, out=accepts[step])
+            states[step] = x = np.where(accept, z, x)
+            log_hx = np.where(accept, log_hz, log_hx)
+        self._refuse_undefined(candidates, log_hzs)
+        self.x, self.log_h = x, log_hx
+        self.accepted += accepts.sum(axis=0)
+        return states
+
+    @staticmethod
+    def _refuse_undefined(points: np.ndarray, log_h: np.ndarray) -> None:
+        if not log_h.max() < math.inf:
+            step, chain = np.argwhere(~(log_h < math.inf))[0]
+            raise undefined(points[step, ..., chain], log_h[step, chain])
