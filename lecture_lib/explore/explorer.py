@@ -1,0 +1,208 @@
+"""A figure with controls."""
+
+import gc
+import html
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from importlib.resources import files
+from typing import Any
+
+import ipywidgets
+from IPython import get_ipython
+from matplotlib.figure import Figure
+
+from .. import plots
+from .controls import NewDraw, Timeline
+from .screen import Screen
+
+CSS = (files(__package__) / "explorer.css").read_text(encoding="utf-8")
+
+# matplotlib shares fonts between figures, and JupyterLab may run a cell and a slider at the same time.
+_drawing = threading.RLock()
+_by_cell: dict[str, tuple[str, list["Explorer"]]] = {}
+
+
+class Explorer(ipywidgets.VBox):
+    """A figure that is redrawn whenever a control changes.
+
+    Args:
+        figure: From `style.panels`. What it holds already stays in every frame.
+        draw: Gets each control's value by name, draws with ordinary matplotlib calls, and returns the
+            caption as plain text. What it drew is wiped before its next call, and what it labels goes in
+            the legend. A `ValueError` that it raises is shown as the caption.
+        controls: Name → widget; see `explore.controls`.
+        presets: Button label → the controls that differ from their first values.
+
+    Attributes:
+        controls: Name → widget.
+        image: The `ipywidgets.Image` of the figure.
+        caption: The `ipywidgets.HTML` that says what the picture shows.
+        error: What `draw` last raised, or None.
+    """
+
+    def __init__(
+        self,
+        figure: Figure,
+        draw: Callable[..., str],
+        controls: Mapping[str, ipywidgets.Widget],
+        presets: Mapping[str, Mapping[str, Any]] | None = None,
+    ) -> None:
+        super().__init__(_dom_classes=["explorer"])
+        self.figure, self.controls, self.presets = figure, dict(controls), dict(presets or {})
+        self.error: Exception | None = None
+        self._draw, self._screen, self._paused = draw, Screen(figure), False
+        self._first_values = self.values
+        self._links: list[ipywidgets.Widget] = []
+        for label, values in self.presets.items():
+            self._check_names(f"The preset {label!r}", values)
+        width, height = figure.canvas.get_width_height()
+        self.image = ipywidgets.Image(width=width, height=height, _dom_classes=["explorer-image"])
+        self.caption = ipywidgets.HTML(_dom_classes=["explorer-caption", "mathjax_ignore", "tex2jax_ignore"])
+        self._render()  # a fault in the first frame is the caller's to see, so it is not caught
+        css = ipywidgets.HTML(f"<style>{CSS}</style>", _dom_classes=["explorer-style"])
+        self.children = [css, *self._rows(), self.image, self.caption]
+        for control in self.controls.values():
+            control.observe(self._update, "value")
+        self._replace_earlier_run()
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """The value of each control."""
+        return {name: control.value for name, control in self.controls.items()}
+
+    def set(self, **values: Any) -> None:
+        """Move several controls, and draw once."""
+        self._check_names("set", values)
+        self._paused = True
+        try:
+            for name, value in values.items():
+                self.controls[name].value = value
+        finally:
+            self._paused = False
+            self._update()
+
+    def reset(self, preset: str | None = None) -> None:
+        """Go back to the first values, or to a preset."""
+        for link in self._links:
+            link.source[0].playing = False
+        self.set(**{**self._first_values, **(self.presets[preset] if preset else {})})
+
+    def close(self) -> None:
+        """Free the widgets and the figure. Jupyter would otherwise keep them as long as the kernel lives."""
+        if self.comm is None or not hasattr(self, "image"):
+            return super().close()
+        parts = [*_parts(self), *self._links]
+        super().close()
+        for part in parts:
+            part.unobserve_all()
+            part.close()
+        self.image.value = b""
+        del self.figure, self._screen, self._draw
+
+    def _check_names(self, owner: str, values: Mapping[str, Any]) -> None:
+        if unknown := [name for name in values if name not in self.controls]:
+            raise ValueError(f"{owner} names {unknown}, but the controls are {list(self.controls)}.")
+
+    def _render(self) -> None:
+        with _drawing:
+            self.image.value, text = self._screen.frame(lambda: self._draw(**self.values))
+        if not isinstance(text, str):
+            raise TypeError(
+                f"draw must return the caption, a sentence about the picture, but it gave {text!r}."
+            )
+        self._say(text)
+
+    def _update(self, _: object = None) -> None:
+        if self._paused:
+            return
+        try:
+            self._render()
+        except Exception as error:  # in a callback it would go to a log that no student reads
+            self.error = error
+            self._say(str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}")
+            self.add_class("explorer-failed")
+        else:
+            self.error = None
+            self.remove_class("explorer-failed")
+
+    def _say(self, text: str) -> None:
+        self._text = text
+        self.caption.value = f'<div role="status">{html.escape(text, quote=False)}</div>'
+
+    def _rows(self) -> list[ipywidgets.Widget]:
+        buttons = [_button(label, lambda p=label: self.reset(p), "explorer-preset") for label in self.presets]
+        buttons.append(_button("Reset", self.reset, "explorer-reset"))
+        settings, timelines = [], []
+        for control in self.controls.values():
+            if isinstance(control, NewDraw):
+                buttons.append(control)
+            elif isinstance(control, Timeline):
+                timelines.append(_row(self._player(control), "explorer-time"))
+            else:
+                settings.append(control)
+        return [_row(buttons, "explorer-presets"), *([_row(settings)] if settings else []), *timelines]
+
+    def _player(self, time: Timeline) -> list[ipywidgets.Widget]:
+        play = ipywidgets.Play(
+            time.value, min=time.min, max=time.max, interval=time.interval, show_repeat=False
+        )
+        self._links.append(ipywidgets.jslink((play, "value"), (time, "value")))
+        time.observe(lambda change: setattr(play, change["name"], change["new"]), ["min", "max"])
+
+        def rewind_if_over(change: dict) -> None:
+            if change["new"] and time.value == time.max:
+                time.value = time.min
+
+        def step(by: int) -> None:
+            play.playing = False
+            time.value += by
+
+        play.observe(rewind_if_over, "playing")
+        return [play, _button("‹ Back", lambda: step(-1)), _button("Step ›", lambda: step(1)), time]
+
+    def _replace_earlier_run(self) -> None:
+        """When a cell is run again, close the explorers that it made last time."""
+        kernel = getattr(get_ipython(), "kernel", None)
+        request = kernel.get_parent() if kernel else {}
+        if "code" not in request.get("content", {}):
+            return
+        cell, run = (
+            request["metadata"].get("cellId") or request["content"]["code"],
+            request["header"]["msg_id"],
+        )
+        last_run, made = _by_cell.get(cell, (run, []))
+        if last_run != run:
+            while made:
+                made.pop().close()
+            gc.collect()  # a figure is full of cycles, and its pixels are too big to wait
+        _by_cell[cell] = run, [*made, self]
+
+    def __repr__(self) -> str:
+        return f"Explorer: {self._text}"
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict, dict]:
+        """The live widget, and a still picture for readers who have no kernel."""
+        data, metadata = plots.bundle(bytes(self.image.value), self._text, repr(self))
+        return {**super()._repr_mimebundle_(**kwargs), **data}, metadata
+
+
+def _button(label: str, action: Callable[..., None], *classes: str) -> ipywidgets.Button:
+    button = ipywidgets.Button(description=label, _dom_classes=classes)
+    button.on_click(lambda _: action())
+    return button
+
+
+def _row(children: list[ipywidgets.Widget], *classes: str) -> ipywidgets.HBox:
+    return ipywidgets.HBox(children, _dom_classes=["explorer-row", *classes])
+
+
+def _parts(widget: ipywidgets.Widget) -> Iterator[ipywidgets.Widget]:
+    """Every widget inside this one, with their layouts and styles."""
+    for part in (
+        *getattr(widget, "children", ()),
+        getattr(widget, "layout", None),
+        getattr(widget, "style", None),
+    ):
+        if isinstance(part, ipywidgets.Widget):
+            yield part
+            yield from _parts(part)

@@ -1,0 +1,93 @@
+"""Turning a figure into pixels quickly.
+
+Axes, ticks and labels take most of the time to draw and seldom change. So they are drawn once and kept as a
+background, and each frame paints only the new artists over it.
+"""
+
+import io
+from collections.abc import Callable
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from .. import style
+
+KEPT_BACKGROUNDS = 3
+
+
+class Screen:
+    """What is in the figure at first stays; what a frame adds is wiped before the next."""
+
+    def __init__(self, figure: Figure) -> None:
+        self.figure, self.canvas = figure, FigureCanvasAgg(figure)
+        self.fixed = {ax: (set(ax.get_children()), list(ax.containers)) for ax in figure.axes}
+        self.free_titles = [ax.title for ax in figure.axes if not ax.get_title()]
+        self.backgrounds: dict[tuple, Any] = {}
+
+    def frame(self, draw: Callable[[], str]) -> tuple[bytes, str]:
+        """Call `draw`, and return the picture as a PNG with whatever `draw` said about it."""
+        self._wipe()
+        caption = draw()
+        if not self.backgrounds:
+            self._settle()
+        moving = sorted(self._added(), key=Artist.get_zorder) + self.free_titles
+        self.canvas.restore_region(self._background(moving))
+        for artist in moving:
+            self.figure.draw_artist(artist)
+        png = io.BytesIO()
+        size = self.canvas.get_width_height()
+        picture = Image.frombytes("RGB", size, self.canvas.buffer_rgba(), "raw", "RGBX")
+        picture.save(png, "png", compress_level=1)
+        return png.getvalue(), caption
+
+    def _added(self) -> list[Artist]:
+        return [
+            each for ax, (fixed, _) in self.fixed.items() for each in ax.get_children() if each not in fixed
+        ]
+
+    def _wipe(self) -> None:
+        for artist in self._added():
+            artist.remove()
+        for title in self.free_titles:
+            title.set_text("")
+        for ax, (_, containers) in self.fixed.items():
+            ax.containers[:] = containers
+            ax.set_prop_cycle(None)
+
+    def _settle(self) -> None:
+        """Lay the first frame out, then hold the panels and their limits still."""
+        style.add_legend(self.figure)
+        self.figure.get_layout_engine().set(w_pad=0.09, h_pad=0.05)  # type: ignore[union-attr, call-arg]
+        self.figure.draw_without_rendering()
+        self.figure.set_layout_engine("none")
+        for ax in self.fixed:
+            ax.set_autoscale_on(False)
+
+    def _background(self, moving: list[Artist]) -> Any:
+        key = (*map(_look, self.fixed), *style.legend_entries(self.figure))
+        if key not in self.backgrounds:
+            style.add_legend(self.figure)
+            shown = [artist for artist in moving if artist.get_visible()]
+            for artist in shown:
+                artist.set_visible(False)
+            self.canvas.draw()
+            for artist in shown:
+                artist.set_visible(True)
+            if len(self.backgrounds) == KEPT_BACKGROUNDS:
+                del self.backgrounds[next(iter(self.backgrounds))]
+            self.backgrounds[key] = self.canvas.copy_from_bbox(self.figure.bbox)
+        for ax in self.fixed:
+            ax.apply_aspect()  # a kept background may be of other limits than the last one drawn
+        return self.backgrounds[key]
+
+
+def _look(ax: Any) -> tuple:
+    """All that decides how a panel's background looks."""
+    look = [ax.get_xlim(), ax.get_ylim(), ax.get_aspect(), ax.axison]
+    for axis in (ax.xaxis, ax.yaxis):
+        ticks = axis.get_majorticklocs()
+        look += [axis.get_scale(), axis.get_label_text(), *ticks, *axis.major.formatter.format_ticks(ticks)]
+    return tuple(look)

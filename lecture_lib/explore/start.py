@@ -1,0 +1,74 @@
+"""The first picture of the course: a chain that draws a word it cannot see."""
+
+from functools import lru_cache
+
+import numpy as np
+from matplotlib import font_manager
+from PIL import Image, ImageDraw, ImageFont
+
+from .. import mcmc, proposals, style
+from . import controls
+from .explorer import Explorer
+
+__all__ = ["hidden_word"]
+
+WIDTH, HEIGHT, STEPS = 360, 100, 30_000
+
+
+def hidden_word(word: str = "MCMC") -> Explorer:
+    """One chain on a density that is high on the letters of `word`."""
+    figure, ax = style.panels(
+        {"xlim": (0, WIDTH), "ylim": (0, HEIGHT), "aspect": 1, "xticks": [], "yticks": []}, height=3.2
+    )
+    ax.spines[:].set(visible=True, color=style.PALE)
+
+    @lru_cache(maxsize=2)
+    def run(word: str, size: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+        log_h = np.log(_ink(word) + 0.003).tolist()
+        trace = mcmc.metropolis_hastings(
+            lambda point: log_h[int(point[1])][int(point[0])],
+            start=[WIDTH / 2, HEIGHT / 2],
+            draws=STEPS + 1,
+            proposal=proposals.RandomWalk(size),
+            bounds=[(0, WIDTH), (0, HEIGHT)],
+            chains=1,
+            burn_in=0,
+            rng=seed,
+        )
+        path = trace.pooled
+        return path, np.r_[True, np.diff(path).any(axis=0)]
+
+    def draw(word: str, size: int, hundreds: int, seed: int) -> str:
+        path, moved = run(word, size, seed)
+        steps = 100 * hundreds
+        x, y = path[:, : steps + 1][:, moved[: steps + 1]]
+        ax.plot(x, y, "o", **style.SIMULATED, markersize=3, markeredgewidth=0, label="places visited")
+        ax.plot(x[-12:], y[-12:], color=style.INK, linewidth=1, label="the latest moves")
+        ax.plot(x[-1], y[-1], **style.DATA, markersize=9, markeredgecolor="white", label="the walker")
+        return (
+            f"In {steps:,} steps the walker has moved {len(x) - 1:,} times and otherwise stayed put. "
+            "It never sees the word: it only compares the ink where it is with the ink where it might go."
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        {
+            "word": controls.text("word", word),
+            "size": controls.slider("step size", 20, 1, 150),
+            "hundreds": controls.Timeline("steps, in hundreds", 200, last=STEPS // 100, interval=60),
+            "seed": controls.NewDraw(),
+        },
+        {"The first steps": {"hundreds": 2}, "Timid steps": {"size": 1}, "Wild steps": {"size": 150}},
+    )
+
+
+def _ink(word: str) -> np.ndarray:
+    """From 0 on paper to 1 on the letters, with row 0 at the bottom."""
+    if not word.strip() or len(word) > 12:
+        raise ValueError(f"Type a word of 1 to 12 letters; this one has {len(word.strip())}.")
+    path = font_manager.findfont("DejaVu Sans:bold")  # it comes with matplotlib
+    size = min(HEIGHT * 0.9, 0.9 * WIDTH * 100 / max(ImageFont.truetype(path, 100).getlength(word), 1))
+    page = Image.new("L", (WIDTH, HEIGHT))
+    ImageDraw.Draw(page).text((WIDTH / 2, HEIGHT / 2), word, 255, ImageFont.truetype(path, size), "mm")
+    return np.asarray(page)[::-1] / 255
