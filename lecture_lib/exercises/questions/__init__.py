@@ -1,0 +1,1 @@
+"""The exercises, one file to a topic. Each file lists its own in EXERCISES."""
