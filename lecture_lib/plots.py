@@ -62,7 +62,7 @@ def add_histogram(
 
 def add_bars(ax: Axes, x: ArrayLike, heights: ArrayLike, width: float = 0.8, **look: Any) -> None:
     """Draw bars centred on x, as one polygon."""
-    corners = np.add.outer(np.asarray(x), np.array([-1, -1, 1, 1]) * width / 2)
+    corners = np.asarray(x)[:, None] + np.array([-1, -1, 1, 1]) * width / 2
     ax.fill(corners.ravel(), np.outer(heights, [0, 1, 1, 0]).ravel(), **{"linewidth": 0, **look})
 
 

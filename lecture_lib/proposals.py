@@ -14,19 +14,22 @@ from . import checks
 
 Proposal = Callable[[Any, np.random.Generator], tuple[Any, float]]
 
+LEAPS = np.repeat([1.0, 3.0, 9.0], [7, 2, 1])
+
 
 class RandomWalk:
     """z = x + scale × standard normal noise.
 
     `scale` is one number, one for each coordinate, or a square matrix L for steps with covariance L Lᵀ.
+    With `leaps`, some steps are 3 or 9 times as long: a cheap way into a long tail and back out.
 
     >>> z, log_ratio = RandomWalk(0.5)(2.0, np.random.default_rng(1))
     >>> round(z, 2), log_ratio
     (2.17, 0.0)
     """
 
-    def __init__(self, scale: ArrayLike) -> None:
-        self.scale = checks.array("scale", scale)
+    def __init__(self, scale: ArrayLike, leaps: bool = False) -> None:
+        self.scale, self.leaps = checks.array("scale", scale), leaps
         if self.scale.ndim < 2:
             checks.require("scale", self.scale, self.scale > 0, "a step size must be above 0")
         elif self.scale.shape != (len(self.scale),) * 2 or np.linalg.slogdet(self.scale)[0] == 0:
@@ -39,6 +42,9 @@ class RandomWalk:
     def jumps(self, shape: tuple[int, ...], rng: np.random.Generator) -> np.ndarray:
         """Many values of z − x at once, shaped (step, chain) or (step, dim, chain)."""
         noise = rng.standard_normal(shape)
+        if self.leaps:
+            one_for_each_step = (shape[0], 1, shape[2]) if len(shape) == 3 else shape
+            noise *= LEAPS.take(rng.integers(len(LEAPS), size=one_for_each_step))
         if self.scale.size == 1:
             noise *= self.scale.item()
             return noise
@@ -51,7 +57,7 @@ class RandomWalk:
         return noise
 
     def __repr__(self) -> str:
-        return f"RandomWalk({np.array2string(self.scale, precision=3, separator=', ')})"
+        return f"RandomWalk({np.array2string(self.scale, precision=3, separator=', ')}, leaps={self.leaps})"
 
 
 def from_density(propose: Callable, log_g: Callable) -> Proposal:

@@ -39,7 +39,7 @@ def tune(chains: Chains, advance: Callable[[int], None]) -> RandomWalk:
         pieces = math.ceil(1.4 * pieces)
     # Where the target is not bell-shaped, its covariance overstates the step that can be accepted.
     root, _, _ = _window(chains, root, 15, advance)
-    return RandomWalk(root if dim > 1 else abs(root.item()))
+    return RandomWalk(root if dim > 1 else abs(root.item()), leaps=True)
 
 
 def _climbing(chains: Chains, earlier_height: float, dim: int) -> bool:

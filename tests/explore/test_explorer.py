@@ -1,0 +1,107 @@
+import base64
+import gc
+import io
+
+import ipywidgets
+import numpy as np
+import pytest
+from PIL import Image
+
+from lecture_lib import explore, style
+from lecture_lib.explore import Explorer, controls
+
+
+def make(calls=None):
+    figure, ax = style.panels({"xlim": (0, 1), "xlabel": "x"})
+
+    def draw(slope, top, time, seed):
+        if calls is not None:
+            calls.append(slope)
+        ax.plot([0, 1], [0, slope], label="line")
+        ax.bar([0.5], [time / 10], width=0.1, label="bar")
+        ax.set(ylim=(0, top), title=f"slope {slope}")
+        if slope == 7:
+            raise ValueError("<b>7</b> is bad")
+        return f"<i>{slope}</i> and {1 / (slope - 9):.1f}"
+
+    widgets = {
+        "slope": controls.slider("slope", 1, 0, 10),
+        "top": controls.slider("top", 5, 1, 10),
+        "time": controls.Timeline("time", 3, last=5),
+        "seed": controls.NewDraw(),
+    }
+    return Explorer(figure, draw, widgets, {"Steep": {"slope": 8, "top": 9}})
+
+
+def click(explorer, label):
+    (button,) = (
+        w for row in explorer.children for w in getattr(row, "children", ()) if w.description == label
+    )
+    button.click()
+
+
+def test_a_frame_equals_a_full_redraw_whatever_came_before():
+    explorer = make()
+    for top in (2, 3, 4, 6, 2):
+        explorer.set(slope=top, top=top)
+    blitted = np.asarray(Image.open(io.BytesIO(explorer.image.value)))
+    explorer.figure.canvas.draw()
+    full = np.asarray(explorer.figure.canvas.buffer_rgba())[..., :3]
+    assert (blitted != full).any(axis=-1).mean() < 0.001  # only where a line crosses an axis
+
+
+def test_an_error_is_shown_as_text_and_the_next_good_value_clears_it():
+    explorer = make()
+    first = explorer.image.value, explorer.caption.value
+    assert "&lt;i&gt;1" in explorer.caption.value
+    explorer.controls["slope"].value = 7
+    assert "&lt;b&gt;7&lt;/b&gt; is bad" in explorer.caption.value
+    explorer.controls["slope"].value = 9
+    assert isinstance(explorer.error, ZeroDivisionError) and "ZeroDivisionError" in explorer.caption.value
+    explorer.controls["slope"].value = 1
+    assert explorer.error is None and (explorer.image.value, explorer.caption.value) == first
+
+
+def test_buttons():
+    calls = []
+    explorer = make(calls)
+    click(explorer, "Steep")
+    assert calls == [1, 8]  # two controls moved, and one frame was drawn
+    for label in ("Step ›", "Step ›", "Step ›", "‹ Back", "New draw"):
+        click(explorer, label)
+    assert explorer.values == {"slope": 8, "top": 9, "time": 4, "seed": 2}
+    click(explorer, "Reset")
+    assert explorer.values == {"slope": 1, "top": 5, "time": 3, "seed": 1}
+
+
+def test_it_shows_as_a_widget_a_picture_and_text():
+    explorer = make()
+    data, metadata = explorer._repr_mimebundle_()
+    assert "application/vnd.jupyter.widget-view+json" in data
+    assert base64.b64decode(data["image/png"]) == explorer.image.value
+    assert data["text/plain"] == f"Explorer: {metadata['image/png']['alt']}" == "Explorer: <i>1</i> and -0.1"
+
+
+def test_mistakes_in_a_new_explorer_are_named():
+    with pytest.raises(ValueError, match=r"preset 'A' names \['b'\]"):
+        Explorer(style.panels()[0], lambda a: "", {"a": controls.switch("a")}, {"A": {"b": 1}})
+    with pytest.raises(TypeError, match="must return the caption"):
+        Explorer(style.panels()[0], lambda a: None, {"a": controls.switch("a")})
+
+
+def test_closing_frees_every_widget():
+    def alive():
+        gc.collect()
+        return sum(issubclass(type(each), ipywidgets.Widget) for each in gc.get_objects())
+
+    before = alive()
+    make().close()
+    assert alive() == before
+
+
+def test_the_walker_spends_its_time_on_the_ink():
+    explorer = explore.hidden_word("I")
+    x, _ = explorer.figure.axes[0].lines[0].get_data()
+    assert np.mean(abs(x - 180) < 12) > 0.5  # the letter is a fifteenth of the page
+    explorer.set(word=" ")
+    assert "Type a word" in explorer.caption.value
