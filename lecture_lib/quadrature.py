@@ -61,15 +61,15 @@ def log_integral(log_h: Callable, edges: np.ndarray) -> tuple[float, np.ndarray]
 
 
 def log_sliver(log_h: Callable, end: float, edge: float) -> float:
-    """log ∫ h between an end and the edge next to it, where h is taken to be a power of the distance."""
-    near, far = log_h(np.array([edge, end + 2 * (edge - end)])).tolist()
-    if near == -math.inf:
-        return near
-    # Where h ∝ distance^(s − 1), the integral is h × distance / s, or infinite if s ≤ 0.
-    s = 1 + (far - near) / math.log(2)
-    if s > 1e-3:
-        return near + math.log(abs(edge - end) / s)
-    return math.inf if abs(near) < 1e11 else near  # past that size, far − near is only rounding
+    """log ∫ h between an end and the edge next to it, where h is close to a power of the distance."""
+    near, middle, far = log_h(end + (edge - end) * np.array([1, 2, 4])).tolist()
+    rectangle = near + math.log(abs(edge - end))
+    if not min(near, middle, far) > -1e11:  # h is 0, or the differences of its log are only rounding
+        return rectangle
+    # Fit h ∝ t^(s − 1) exp(ct), where t is 0 at the end and 1 at the edge. If s ≤ 0 the integral is infinite.
+    c = far - 2 * middle + near
+    s = 1 + (middle - near - c) / math.log(2)
+    return rectangle - math.log(s) - c / (s + 1) if s > 1e-3 else math.inf
 
 
 def _tabulate(log_h: Callable, lefts: np.ndarray, rights: np.ndarray, advance: Callable) -> np.ndarray:
