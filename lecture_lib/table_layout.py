@@ -7,7 +7,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
@@ -15,8 +15,9 @@ from typing import NamedTuple
 from .checks import show
 from .table_numbers import marks, usual_mark
 
-SAMPLE_ROWS = 200
-MISSING = re.compile(r"n/?a|nan|null|none|missing|inf|#n/a|#.*[!?]", re.IGNORECASE)
+SAMPLE_ROWS, LONGEST_LINE = 200, 500_000
+MISSING = re.compile(r"n/?a|nan|null|none|missing|-?inf(inity)?|<na>|#n/a|#.*[!?]", re.IGNORECASE)
+NAME = re.compile(r"\W*[^\W\d]|.*[^\W\d]{3}")  # it starts with a letter, or has a word in it
 COMMENT = re.compile(r"\s*#+(\s|$)")
 
 
@@ -62,108 +63,109 @@ def rows(text: str, separator: str, strict: bool = True) -> Iterator[Row]:
 
 def find(text: str, decimal: str | None) -> Layout:
     """The layout of `text`, or a ValueError if it has none or has two."""
-    separator = _separator(text, decimal)
-    sample = _sample(text, separator)
-    body = [row for row in sample if any(map(marks, row.cells))]
+    lines = text[: 2 * LONGEST_LINE].split("\n")
+    if max(map(len, lines)) > LONGEST_LINE:
+        raise ValueError(f"A line has over {LONGEST_LINE:,} characters. Give each observation its own line.")
+    start = "\n".join(lines if len(text) <= 2 * LONGEST_LINE else lines[:-1])
+    separator = _separator(start, decimal)
+    sample = _sample(start, separator)
+    body = _with_numbers(sample)
     if not body:
         raise ValueError(
-            "No numbers were found. Give a row for each observation, with commas, semicolons, "
-            "tabs or spaces between its cells, and no units in them."
+            f"No numbers were found in {show(start.strip())}. Give a row of plain numbers for each "
+            "observation, with commas, semicolons, tabs or spaces between them."
         )
-    width = _commonest([len(row.cells) for row in body])
+    # Of equally common widths the later wins, as titles come first.
+    width = Counter(len(row.cells) for row in reversed(body)).most_common(1)[0][0]
     body = [row for row in body if len(row.cells) == width]
     numeric = [i for i in range(width) if 2 * sum(bool(marks(row.cells[i])) for row in body) > len(body)]
     clean = next((row for row in body if all(marks(row.cells[i]) for i in numeric)), body[0])
-    above = [row for row in sample if row.line < clean.line and _is_heading(row.cells)]
-    header_line = above[-1].line if above else 0
+    above = [row for row in sample if row.line < clean.line]
+    headings = [row for row in above if _is_heading(row.cells, numeric if len(row.cells) == width else [])]
+    if not headings and width == 1:  # a name such as Trial 1
+        headings = [row for row in above if len(row.cells) > 1 and _is_name(row.cells[0])]
+    header_line = headings[-1].line if headings else 0
     data = [row for row in sample if row.line > header_line]
     mark = decimal or usual_mark((cell for row in data for cell in row.cells), separator)
-    layout = Layout(separator, data[0].line, width, mark, header_line=header_line, titles=above[:-1])
+    layout = Layout(separator, data[0].line, width, mark, header_line=header_line, titles=headings[:-1])
 
-    lines = text.split("\n", data[0].line)[: data[0].line - 1]
-    # numpy.savetxt writes its header as a comment.
-    comments = [COMMENT.sub("", line) for line in lines[header_line:] if COMMENT.match(line)]
-    if above:
-        layout.names = _fit(above[-1].cells, lines[header_line - 1], data, layout, lines)
-    elif comments and len(cells := _split(comments[-1], separator)) == width and _is_heading(cells):
-        layout.names = cells
+    if headings:
+        layout.names = _fit(headings[-1].cells, data, layout, lines)
+    elif len(names := _commented_header(lines[: data[0].line - 1], separator)) == width:
+        layout.names = names
     elif words := [cell for i, cell in enumerate(data[0].cells) if i in numeric and not marks(cell)]:
         raise ValueError(
-            f"Line {data[0].line} has {show(words[0])} among numbers, so it is neither a header nor data. "
-            "Start each column's name with a letter, or mend that cell."
+            f"Line {data[0].line} has {show(words[0])} above a column of numbers, but is not a row of names. "
+            "Mend that cell, or start each column's name with a letter."
         )
     return layout
 
 
 def _sample(text: str, separator: str) -> list[Row]:
-    return list(islice(rows(text[:1_000_000], separator, strict=False), SAMPLE_ROWS))
+    return list(islice(rows(text, separator, strict=False), SAMPLE_ROWS))
 
 
-def _split(line: str, separator: str) -> list[str]:
-    return next((row.cells for row in rows(line, separator, strict=False)), [])
+def _with_numbers(sample: list[Row]) -> list[Row]:
+    return [row for row in sample if any(map(marks, row.cells))]
 
 
-def _commonest(values: list[int]) -> int:
-    """Of equally common values the later wins, as titles come first."""
-    return Counter(reversed(values)).most_common(1)[0][0]
+def _is_name(cell: str) -> bool:
+    """NA, 5% and a mistyped 1O are bad data, not names."""
+    return bool(NAME.match(cell)) and not MISSING.fullmatch(cell)
 
 
-def _is_heading(cells: list[str]) -> bool:
-    """Words and no numbers, or a sentence. NA, 5% and a mistyped 1O are bad data, not names."""
-    words = [cell for cell in cells if re.match(r"[^\w]*[^\W\d]|.*[^\W\d]{3}", cell)]
-    return any(not MISSING.fullmatch(word) for word in words) and (
-        not any(map(marks, cells)) or len(words) > len(cells) / 2
-    )
+def _is_heading(cells: list[str], numeric: Sequence[int] = ()) -> bool:
+    """No numbers, and a name above at least one of the numeric columns, where those are known."""
+    return not any(map(marks, cells)) and any(_is_name(cells[i]) for i in numeric or range(len(cells)))
+
+
+def _commented_header(lines: list[str], separator: str) -> list[str]:
+    """The names in the last comment, which is where numpy.savetxt puts them."""
+    comments = "\n".join(COMMENT.sub("", line) for line in lines if COMMENT.match(line))
+    return next((row.cells for row in _sample(comments, separator)[-1:] if _is_heading(row.cells)), [])
 
 
 def _separator(text: str, decimal: str | None) -> str:
+    """The first separator that splits most rows with numbers in them; failing all, spaces."""
+    spaced = _sample(text, " ")
     for separator in "\t;|,":
         sample = _sample(text, separator)
-        body = [row for row in sample if any(map(marks, row.cells))]
-        spaced = [row for row in _sample(text, " ") if any(map(marks, row.cells))]
+        body = _with_numbers(sample)
         split = sum(len(row.cells) > 1 for row in body)
-        if body and 2 * split >= len(body) and (2 * split >= len(spaced) or 2 * split >= len(sample) - 2):
-            break
-    else:
-        return " "
-    if separator != "," or decimal == ".":
-        return separator
+        splits_most = split and 2 * split >= max(len(body), len(_with_numbers(spaced)))
+        if splits_most and (separator != "," or decimal == "."):
+            return separator
     # Commas that stand only between digits may be decimal marks. The header tells which.
-    data = [row for row in _sample(text, " ") if row.line >= body[0].line]
-    if not all(marks(cell) and cell.count(",") == 1 for row in data for cell in row.cells if "," in cell):
-        return ","
-    headings = [row for row in sample if row.line < body[0].line and _is_heading(row.cells)]
-    if headings:
-        return "," if len(headings[-1].cells) > 1 and decimal != "," else " "
-    if decimal == "," or any(len(row.cells) > 1 for row in data):
-        return " "
-    comments = [line for line in text.split("\n", body[0].line)[: body[0].line - 1] if COMMENT.match(line)]
-    if comments and comments[-1].count(",") == 1:
-        return ","
-    line, (cell,) = next(row for row in data if "," in row.cells[0])
+    data = [row for row in spaced if split and row.line >= body[0].line]
+    commas = [(row.line, cell) for row in data for cell in row.cells if "," in cell]
+    if not commas or not all(marks(cell) and cell.count(",") == 1 for _, cell in commas):
+        return "," if splits_most else " "
+    headings = [row.cells for row in sample if row.line < body[0].line and _is_heading(row.cells)]
+    names = headings[-1] if headings else _commented_header(text.split("\n")[: body[0].line - 1], ",")
+    if names or decimal or any(len(row.cells) > 1 for row in data):
+        return "," if len(names) > 1 and decimal != "," else " "
+    line, cell = commas[0]
     raise ValueError(
         f"Line {line} is {cell}, which is ambiguous: one number with a decimal comma, or two numbers? "
         "Add a first line that names the columns, such as x or x,y."
     )
 
 
-def _fit(names: list[str], line: str, data: list[Row], layout: Layout, lines: list[str]) -> list[str]:
+def _fit(names: list[str], data: list[Row], layout: Layout, lines: list[str]) -> list[str]:
     """One name for each column; row names get an empty one."""
-    width, spaces = layout.width, layout.separator == " "
-    if spaces and width == 1 and len(names) > 1:
-        return [line.strip()]
-    # R leaves out the name above its row names, which are words or 1, 2, 3, … or are quoted.
+    header, width = lines[layout.header_line - 1].strip(), layout.width
+    used = max(i + 1 for row in data for i, cell in enumerate(row.cells[:width]) if cell)
+    if layout.separator == " " and len(names) > width:  # names with spaces in them
+        names = [header] if width == 1 else re.split(r"\s{2,}", header)
+    # R writes no name above its row names. They are quoted, or else they are words or 1, 2, 3, …
     firsts = [row.cells[0] for row in data]
-    counted = layout.separator != "," and firsts == [str(i + 1) for i in range(len(data))]
-    quoted = line.startswith('"') and (layout.separator != "," or len(names) > 1)
-    if len(names) == width - 1 and (counted or quoted or not any(map(marks, firsts))):
-        return ["", *names]
-    if spaces and len(names) > width:
-        names = re.split(r"\s{2,}", line.strip())
-    used = max(max(i for i, cell in enumerate(row.cells) if cell) for row in data if any(row.cells)) + 1
-    if len(names) < used or (len(names) > width and any(names[width:])):
+    quoted = header.startswith('"') and lines[data[0].line - 1].startswith('"')
+    labels = firsts == [str(i + 1) for i in range(len(data))] or not any(map(marks, firsts))
+    if len(names) == used - 1 and (quoted or (labels and layout.separator != ",")):
+        names = ["", *names]
+    if len(names) < used or any(names[width:]):
         raise ValueError(
-            f"Line {layout.header_line}, {show(line.strip())}, does not give one name to each of the {used} "
-            "columns below it. Separate the names as the numbers are separated, or start a title with '# '."
+            f"Line {layout.header_line}, {show(header)}, does not give one name to each of the {used} cells "
+            f"of line {data[0].line}. Separate names and numbers alike, or start a title with '# '."
         )
     return [*names, *[""] * width][:width]

@@ -4,6 +4,7 @@ Most cells can be read in one way only. A cell such as 1,234 has two readings, a
 it is read as the rest of its table is written, or else refused.
 """
 
+import contextlib
 import re
 from collections.abc import Callable, Iterable
 
@@ -16,7 +17,9 @@ SPACERS = " '’\u00a0\u202f\u2009"  # what may stand between thousands, besides
 
 def _pattern(mark: str, other: str) -> re.Pattern:
     whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{other}{SPACERS}][0-9]{{3}})+)"
-    return re.compile(rf"[-+−–]?(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+−]?[0-9]+)?")
+    fraction = rf"[{mark}][0-9]+"
+    bare = r"|[0-9]+\." if mark == "." else ""  # NumPy prints 2.0 as 2.
+    return re.compile(rf"[-+−–]?(?:{whole}(?:{fraction})?|{fraction}{bare})(?:[eE][-+−]?[0-9]+)?")
 
 
 PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
@@ -42,14 +45,18 @@ def usual_mark(cells: Iterable[str], separator: str) -> str:
 
 def to_floats(cells: list[str], usual: str, place: Callable[[int], str]) -> np.ndarray:
     """One column as finite floats. `place(i)` says where cell i stands, for a message."""
-    distinct = {cell: marks(cell) for cell in dict.fromkeys(cells)}
+    if usual and re.fullmatch(f"[-+0-9eE{usual}]*", "".join(cells)):  # the usual case, and much quicker
+        with contextlib.suppress(ValueError):
+            values = np.array([float(cell.replace(",", ".")) for cell in cells])
+            if np.isfinite(values).all():
+                return values
 
     def refuse(cell: str, problem: str) -> ValueError:
         return ValueError(f"{place(cells.index(cell))} {problem}")
 
     examples: dict[str, str] = {}
-    for cell, fits in distinct.items():
-        if not fits:
+    for cell in dict.fromkeys(cells):
+        if not (fits := marks(cell)):
             problem = f"is {show(cell)}, which is not a number" if cell else "is empty"
             raise refuse(cell, f"{problem}. Put a plain number there, or delete the row.")
         if len(fits) == 1 or "." in cell or "," in cell:

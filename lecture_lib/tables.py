@@ -38,11 +38,7 @@ class Table(Mapping[str, np.ndarray]):
         names = layout.names or [""] * layout.width
         filled = [i for i, column in enumerate(columns) if names[i] or column.strip("\0")]
         # A first column without a name holds row names, as R and pandas write them.
-        kept = [
-            i
-            for i in range(filled[0], filled[-1] + 1)
-            if names[i] or not self.has_header or (i and i in filled)
-        ]
+        kept = [i for i in filled if i or names[0]] if self.has_header else range(filled[0], filled[-1] + 1)
         self._columns = [columns[i] for i in kept]
         self._names = [
             names[i] or ("xyz"[n] if n < 3 and not self.has_header else f"column {n + 1}")
@@ -198,10 +194,11 @@ def _read_body(text: str, layout: table_layout.Layout) -> tuple[array, list[str]
             for piece, column in zip(pieces, zip(*(row.cells for row in block), strict=True), strict=True):
                 piece.append("\0".join(column))
             advance(len(block))
-            last = block[-1]
-    if word := next(filter(SUMMARY.fullmatch, last.cells), None):
-        raise ValueError(f"Line {last.line} says {word!r}, so it sums up the data. Delete that row.")
-    return lines, ["\0".join(piece) for piece in pieces]
+    columns = ["\0".join(piece) for piece in pieces]
+    earlier, _, last = columns[0].rpartition("\0")
+    if SUMMARY.fullmatch(last) and last not in earlier:
+        raise ValueError(f"Line {lines[-1]} says {last!r}, so it sums up the data. Delete that row.")
+    return lines, columns
 
 
 def _mend_width(line: int, cells: list[str], layout: table_layout.Layout) -> None:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
@@ -79,8 +80,8 @@ def columns(value: Any, *names: str) -> tuple[np.ndarray, ...]:
     >>> columns("1 0 2 1", "children")
     (array([1., 0., 2., 1.]),)
     """
-    if isinstance(value, str) and "\n" not in value.strip():
-        value = value.strip().removeprefix("[").removesuffix("]") if "[" in value else value
+    if isinstance(value, str) and re.fullmatch(r"\s*\[.*\]\s*", value):  # a Python list
+        value = value.strip()[1:-1]
     return _columns(_contents(value), names)
 
 
@@ -116,7 +117,7 @@ def _contents(data: Any) -> str | bytes:
     elif isinstance(data, Iterable) and not isinstance(data, str | bytes | bytearray | memoryview):
         data = list(data)
         if not (data and isinstance(data[0], Mapping)):
-            return " ".join(_digits("data", data))
+            return (" " if len(data) <= 1_000 else "\n").join(_digits("data", data))
     return tables.contents(data)
 
 
