@@ -46,21 +46,16 @@ class TableInput(ipywidgets.HBox, ipywidgets.ValueWidget):
 
     @traitlets.observe("value")
     def _show(self, _: object = None) -> None:
-        fits = isinstance(self.value, str) and len(self.value) <= MOST_SHOWN
-        if self.value == self.box.value and self.value:
-            return
+        shown = self.value == self.box.value or (isinstance(self.value, str) and len(self.value) <= MOST_SHOWN)
+        hidden = f"{len(self.value) / 1000:,.0f} kB, not shown. Type to replace it."
+        self.box.placeholder = "Type or paste numbers" if shown else hidden
         self._showing = True
-        try:
-            self.box.value = self.value if fits else ""
-        finally:
-            self._showing = False
-        size = f"{len(self.value) / 1000:,.0f} kB, not shown. Type to replace it."
-        self.box.placeholder = "Type or paste numbers" if fits else size
+        self.box.value = self.value if shown else ""
+        self._showing = False
 
     def _typed(self, change: dict) -> None:
         if not self._showing:
             self.value = change["new"]
-            self.box.placeholder = "Type or paste numbers"
 
     def _uploaded(self, change: dict) -> None:
         if change["new"]:
@@ -72,7 +67,8 @@ class TableInput(ipywidgets.HBox, ipywidgets.ValueWidget):
 def columns(value: Any, *names: str) -> tuple[np.ndarray, ...]:
     r"""The columns with these names, in any case, as read-only arrays.
 
-    They are taken in order if the table has no header, or has just that many columns and none of the names.
+    `value` is that of a `TableInput`, so text is the table itself and never a file name. The columns
+    are taken in order if the table has no header, or has just that many columns and none of the names.
     If one name is given, a single line of numbers is that column. An empty box gives empty arrays.
 
     >>> columns("Y, X\n0.3, 2\n0.6, 3", "x", "y")
@@ -82,7 +78,7 @@ def columns(value: Any, *names: str) -> tuple[np.ndarray, ...]:
     """
     if isinstance(value, str) and re.fullmatch(r"\s*\[.*\]\s*", value):  # a Python list
         value = value.strip()[1:-1]
-    return _columns(_contents(value), names)
+    return _columns(value if isinstance(value, str) else _contents(value), names)
 
 
 @lru_cache(maxsize=4)
@@ -112,7 +108,7 @@ def _pick(table: tables.Table, names: tuple[str, ...]) -> list[np.ndarray]:
 def _contents(data: Any) -> str | bytes:
     """Text or bytes, from anything that `TableInput` takes."""
     if isinstance(data, Mapping) or hasattr(data, "columns"):  # the second is a pandas DataFrame
-        if "content" not in data:
+        if not isinstance(data.get("content"), bytes | memoryview):  # not one file of an upload
             return _written({name: data[name] for name in data})
     elif isinstance(data, Iterable) and not isinstance(data, str | bytes | bytearray | memoryview):
         data = list(data)
@@ -145,4 +141,4 @@ def _editable(content: str | bytes) -> str | bytes:
         text = tables.as_text(content)
     except ValueError:
         return content
-    return text.rstrip("\n") + "\n" if text.strip() else content  # a lone line could pass for a file name
+    return text.rstrip("\n") if text.strip() else content
