@@ -26,7 +26,8 @@ class Chains:
             if not target.inside(point):
                 raise ValueError(f"The start {checks.show(point)} is not inside bounds. Start between them.")
         if target.vectorized:
-            self.log_h = for_many("log_density", target.log_density, x).copy()
+            self.walls = target.walls(self.count)
+            self.log_h = for_many("log_density", target.log_density, x.copy()).copy()
             self._refuse_undefined(x[None], self.log_h[None])
             self.check_vectorized()
         else:
@@ -85,25 +86,23 @@ class Chains:
         return states
 
     def _all_at_once(self, jumps: np.ndarray) -> np.ndarray:
-        log_density, x, log_hx = self.target.log_density, self.x, self.log_h
-        rows = [(i if self.target.shape else ..., low, high) for i, low, high in self.target.limits]
-        walls: list[tuple] = [(row, np.less_equal, low) for row, low, _ in rows if low > -math.inf]
-        walls += [(row, np.greater_equal, high) for row, _, high in rows if high < math.inf]
+        log_density, x, log_hx, (low, high) = self.target.log_density, self.x, self.log_h, self.walls
         log_uniforms = self._log_uniforms(len(jumps))
         states, candidates, log_hzs = np.empty_like(jumps), np.empty_like(jumps), np.empty_like(log_uniforms)
-        accepts = np.empty(log_uniforms.shape, dtype=bool)
-        for step, (z, log_u) in enumerate(zip(candidates, log_uniforms, strict=True)):
-            np.add(x, jumps[step], out=z)
-            for row, beyond, wall in walls:
-                outside = beyond(z[row], wall)
-                np.copyto(z, x, where=outside)  # ask the density about a safe point instead,
-                log_u[outside] = math.inf  # and make sure of a rejection
+        accepts, bounded = np.empty(log_uniforms.shape, dtype=bool), bool(self.target.limits)
+        for step, (jump, log_u) in enumerate(zip(jumps, log_uniforms, strict=True)):
+            z = np.add(x, jump, out=candidates[step])
+            if bounded:
+                outside = (z <= low) | (z >= high)
+                np.putmask(z, outside, x)  # ask the density about a safe point instead
             log_hzs[step] = log_hz = for_many("log_density", log_density, z)
             accept = np.less(log_u, log_hz - log_hx, out=accepts[step])
-            states[step] = x = np.where(accept, z, x)
-            log_hx = np.where(accept, log_hz, log_hx)
+            if bounded:
+                accept &= ~(np.logical_or.reduce(outside) if z.ndim == 2 else outside)
+            x = np.add(x, jump * accept, out=states[step])
+            np.putmask(log_hx, accept, log_hz)
         self._refuse_undefined(candidates, log_hzs)
-        self.x, self.log_h = x, log_hx
+        self.x = x
         self.accepted += accepts.sum(axis=0)
         return states
 

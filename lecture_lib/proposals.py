@@ -4,6 +4,7 @@ A proposal is any function `(x, rng) -> (z, log g(x|z) - log g(z|x))`: it return
 of its own Hastings ratio, which is 0 if the proposal is symmetric.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -14,6 +15,7 @@ from . import checks
 
 Proposal = Callable[[Any, np.random.Generator], tuple[Any, float]]
 
+MANY_CHAINS = 200
 LEAPS = np.repeat([1.0, 3.0, 9.0], [7, 2, 1])
 
 
@@ -41,7 +43,7 @@ class RandomWalk:
 
     def jumps(self, shape: tuple[int, ...], rng: np.random.Generator) -> np.ndarray:
         """Many values of z − x at once, shaped (step, chain) or (step, dim, chain)."""
-        noise = rng.standard_normal(shape)
+        noise = rng.standard_normal(shape) if shape[-1] < MANY_CHAINS else _box_muller(shape, rng)
         if self.leaps:
             one_for_each_step = (shape[0], 1, shape[2]) if len(shape) == 3 else shape
             noise *= LEAPS.take(rng.integers(len(LEAPS), size=one_for_each_step))
@@ -58,6 +60,14 @@ class RandomWalk:
 
     def __repr__(self) -> str:
         return f"RandomWalk({np.array2string(self.scale, precision=3, separator=', ')}, leaps={self.leaps})"
+
+
+def _box_muller(shape: tuple[int, ...], rng: np.random.Generator) -> np.ndarray:
+    """Normal noise to seven digits, three times as fast as NumPy's, which is the main cost of many chains."""
+    size = math.prod(shape)
+    u, v = rng.random((2, (size + 1) // 2), dtype=np.float32)
+    radius, angle = np.sqrt(-2 * np.log(1 - u)), 2 * math.pi * v
+    return np.concatenate([radius * np.cos(angle), radius * np.sin(angle)], dtype=float)[:size].reshape(shape)
 
 
 def from_density(propose: Callable, log_g: Callable) -> Proposal:

@@ -30,6 +30,13 @@ class Target:
                 return False
         return True
 
+    def walls(self, count: int) -> np.ndarray:
+        """The lower and the upper bounds, each shaped like `count` points: NumPy compares those fastest."""
+        ends = np.full((math.prod(self.shape), 2), [-math.inf, math.inf])
+        for i, low, high in self.limits:
+            ends[i] = low, high
+        return ends.T.reshape(2, *self.shape, 1).repeat(count, axis=-1)
+
     def at(self, x: Any) -> float:
         """log h at one point; -inf outside the bounds."""
         if self.limits and not self.inside(x):
@@ -64,8 +71,8 @@ def one_number(name: str, value: Any, x: Any) -> float:
 
 
 def for_many(name: str, f: Callable, points: np.ndarray) -> np.ndarray:
-    """Call a vectorized function on points shaped (n,) or (dim, n)."""
-    values = np.asarray(f(points.copy()), dtype=float)
+    """Call a vectorized function on points shaped (n,) or (dim, n). It may change them."""
+    values = np.asarray(f(points), dtype=float)
     if values.shape != points.shape[-1:]:
         raise ValueError(
             f"With vectorized=True, {name} gets an array of shape {points.shape} and must return one value "
@@ -78,7 +85,7 @@ def for_many(name: str, f: Callable, points: np.ndarray) -> np.ndarray:
 def check_vectorized(name: str, f: Callable, points: np.ndarray, values: np.ndarray) -> None:
     """A point's value must not depend on the points that came with it, as after a stray .sum()."""
     for i in {0, len(values) // 2, len(values) - 1}:
-        alone = for_many(name, f, points[..., i : i + 1])[0]
+        alone = for_many(name, f, points[..., i : i + 1].copy())[0]
         if not math.isclose(alone, values[i], rel_tol=1e-6, abs_tol=1e-9):
             raise ValueError(
                 f"With vectorized=True, {name} gave {values[i]:.6g} at {checks.show(points[..., i])} among "

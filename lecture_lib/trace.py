@@ -126,7 +126,7 @@ class Trace:
         checks.function("f", f)
         points = self.pooled
         at_once = self.vectorized if vectorized is None else vectorized
-        values = for_many("f", f, points) if at_once else _one_at_a_time(f, points)
+        values = for_many("f", f, points.copy()) if at_once else _one_at_a_time(f, points)
         if not np.isfinite(values).all():
             bad = np.isfinite(values).argmin()
             raise ValueError(f"f gave {values[bad]} at {checks.show(points[..., bad])}; it must be finite.")

@@ -281,3 +281,19 @@ def test_bad_functions_are_named(log_density, proposal, message):
 def test_a_stray_sum_does_not_pass(log_density):
     with pytest.raises(ValueError, match="axis="):
         metropolis_hastings(log_density, [0, 0], 100, chains=2, vectorized=True, rng=1)
+
+
+@pytest.mark.parametrize("chains", [3, proposals.MANY_CHAINS + 1])
+def test_random_walk_steps_are_normal_with_the_covariance_asked_for(chains):
+    root = np.array([[2, 0], [1, 1]])
+    jumps = proposals.RandomWalk(root).jumps((100_000 // chains, 2, chains), np.random.default_rng(1))
+    x, y = np.linalg.solve(root, jumps.swapaxes(0, 1).reshape(2, -1))
+    for values in (x, y, (x - y) / math.sqrt(2)):
+        assert scipy.stats.kstest(values, "norm").pvalue > 1e-3
+        assert scipy.stats.kstest(1.05 * values, "norm").pvalue < 1e-3
+
+
+def test_many_chains_at_once():
+    options = {"proposal": proposals.RandomWalk(3), "chains": 300, "bounds": (0, None), "vectorized": True}
+    estimate = metropolis_hastings(log_gamma, 1, 1000, **options, rng=1).expectation()
+    assert agrees(estimate, 3) and not agrees(estimate, 3.1)

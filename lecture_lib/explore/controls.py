@@ -53,10 +53,12 @@ def text(label: str, value: str, rows: int = 1) -> ipywidgets.Widget:
 class Timeline(ipywidgets.IntSlider):
     """The time slider of a process. The explorer adds play and step buttons to it."""
 
-    def __init__(self, label: str, value: int, last: int, first: int = 0, interval: int = 150) -> None:
-        """`interval` is the milliseconds between frames in play."""
+    def __init__(
+        self, label: str, value: int, last: int, first: int = 0, interval: int = 150, stride: int = 1
+    ) -> None:
+        """`interval` is the milliseconds between frames in play, and `stride` the frames in one step."""
         super().__init__(value=value, min=first, max=last, description=label)
-        self.interval = interval
+        self.interval, self.stride = interval, stride
 
 
 class NewDraw(ipywidgets.Button, ipywidgets.ValueWidget):

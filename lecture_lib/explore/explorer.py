@@ -155,7 +155,7 @@ class Explorer(ipywidgets.VBox):
 
         def step(by: int) -> None:
             play.playing = False
-            time.value += by
+            time.value += by * (-by * time.value % time.stride or time.stride)  # to the next whole step
 
         play.observe(rewind_if_over, "playing")
         return [play, _button("‹ Back", lambda: step(-1)), _button("Step ›", lambda: step(1)), time]
