@@ -21,7 +21,7 @@ def slider(label: str, value: float, low: float, high: float, step: float = 1) -
 def log_slider(label: str, value: float, low: float, high: float, step: float = 0.05) -> ipywidgets.Widget:
     """A slider for a quantity that spans powers of ten; `step` is in those powers."""
     ends = {"min": math.log10(low), "max": math.log10(high)}
-    return ipywidgets.FloatLogSlider(value, **ends, step=step, description=label, readout_format=",.3~r")
+    return ipywidgets.FloatLogSlider(value, **ends, step=step, description=label, readout_format=".3g")
 
 
 def notches(label: str, value: Any, options: Iterable) -> ipywidgets.Widget:
