@@ -122,7 +122,7 @@ class MarkovChain:
                 root = np.sqrt(self.matrix)
                 values = np.linalg.eigvalsh(root * root.T)
             else:
-                values = np.linalg.eigvals(self.matrix)  # type: ignore[assignment]
+                values = np.linalg.eigvals(self.matrix)
         return min(float(np.sort(np.r_[0, abs(values)])[-2]), 1.0)
 
     def distributions(self, steps: int, start: Hashable | None = None) -> np.ndarray:

@@ -40,11 +40,6 @@ def read_matrix(text: str, most: int = MOST_STATES) -> MarkovChain:
     return MarkovChain(matrix, states)
 
 
-def read_numbers(text: str, name: str) -> list[float]:
-    """One typed row of numbers. `name` is what an error message calls it."""
-    return [_number(word, name) for word in _words(text)]
-
-
 def matrix_text(matrix: ArrayLike | MarkovChain) -> str:
     """A matrix or a chain as `read_matrix` reads it, in columns that line up."""
     chain = matrix if isinstance(matrix, MarkovChain) else MarkovChain(matrix)
