@@ -46,7 +46,9 @@ class TableInput(ipywidgets.HBox, ipywidgets.ValueWidget):
 
     @traitlets.observe("value")
     def _show(self, _: object = None) -> None:
-        shown = self.value == self.box.value or (isinstance(self.value, str) and len(self.value) <= MOST_SHOWN)
+        shown = self.value == self.box.value or (
+            isinstance(self.value, str) and len(self.value) <= MOST_SHOWN
+        )
         hidden = f"{len(self.value) / 1000:,.0f} kB, not shown. Type to replace it."
         self.box.placeholder = "Type or paste numbers" if shown else hidden
         self._showing = True
