@@ -53,6 +53,10 @@ def serving(*arguments, cwd=None):
                     survivor.kill()
 
 
+def listens_on(process):
+    return {each.laddr.ip for each in process.net_connections() if each.status == psutil.CONN_LISTEN}
+
+
 def _text(log):
     return log.read_text(encoding="utf-8", errors="replace")
 
@@ -162,7 +166,8 @@ def open_slides(page, address, name):
     page.locator(".slide.current").wait_for()
     page.wait_for_function(
         """() => !document.querySelector('script[type="application/vnd.voila.cell-output+json"]')
-            && !/Loading widget/.test(document.querySelector("#stage").textContent)
+            && [...document.querySelectorAll(".jp-OutputArea-child")].every(
+                each => each.querySelector("img") || !/^\\s*(Loading widget.*)?$/.test(each.textContent))
             && [...document.querySelectorAll("#stage img")].every(image => image.complete)"""
     )
     page.wait_for_load_state("networkidle")

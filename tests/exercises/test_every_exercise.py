@@ -42,3 +42,8 @@ def test_blank_and_absurd_answers_get_a_verdict(name):
     ):
         verdict = exercises.check(name, absurd)
         assert not verdict and verdict.answered
+
+
+def test_no_two_exercises_share_a_name():
+    topics = [each for each in vars(exercises.questions).values() if hasattr(each, "EXERCISES")]
+    assert sum(len(topic.EXERCISES) for topic in topics) == len(CATALOGUE)
