@@ -46,15 +46,15 @@ def acceptance_factors() -> Explorer:
             left.plot(p, scaled[2:], **look, label=name)
             left.plot([x, z], scaled[:2], "o", color=look["color"])
             right.fill_between([0, math.log10(ratio)], height - 0.2, height + 0.2, color=look["color"])
-            right.text(0, height + 0.3, f"{name}: {ratio:.3g}", ha="center")
+            right.text(0, height + 0.3, f"{name}: {_factor(ratio)}", ha="center")
         right.vlines([0] * 3, np.arange(3) + 0.03, np.arange(3) + 0.55, color=style.INK, linewidth=1)
         left.plot([x, x, np.nan, z, z], [0, 1.04, np.nan, 0, 1.04], **style.GUIDE)
         for name, place, other in (("x", x, z), ("z", z, x + 1e-9)):
             left.text(place, 1.06, name, ha="right" if place < other else "left", weight="bold")
         right.set_title(f"α = {min(1, ratios[2]):.3g}")
         return (
-            f"From x = {x:.2f} to z = {z:.2f} the likelihood is multiplied by {ratios[0]:.3g} and the prior "
-            f"by {ratios[1]:.3g}. The product is {ratios[2]:.3g}, so the move is "
+            f"From x = {x:.2f} to z = {z:.2f} the likelihood is multiplied by {_factor(ratios[0])} and the "
+            f"prior by {_factor(ratios[1])}. The product is {_factor(ratios[2])}, so the move is "
             + ("always accepted." if ratios[2] >= 1 else "accepted with that probability.")
         )
 
@@ -129,3 +129,7 @@ def average_or_simulate() -> Explorer:
         },
         {"Shorter runs": {"size": 100}, "Timid steps": {"step": 0.01}, "Wild steps": {"step": 5.0}},
     )
+
+
+def _factor(ratio: float) -> str:
+    return f"{ratio:,.0f}" if 100 < ratio < 1e7 else f"{ratio:.3g}"
