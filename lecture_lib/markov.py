@@ -12,6 +12,7 @@ no other. Each has one stationary distribution, and every stationary distributio
 """
 
 import math
+from array import array
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sized
@@ -181,7 +182,8 @@ class MarkovChain:
         """Each row's running totals. The last piece has no end, so rounding cannot pick a barred state."""
         totals = self.matrix.cumsum(axis=1)
         totals[totals == totals[:, -1:]] = np.inf
-        return totals.tolist() if len(totals) <= 200 else list(totals)  # lists are quicker, but larger
+        # Lists are the quickest to search, but take four times the memory.
+        return totals.tolist() if len(totals) <= 200 else [array("d", row.tobytes()) for row in totals]
 
 
 def metropolize(
