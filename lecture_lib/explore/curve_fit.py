@@ -28,6 +28,7 @@ def curve_by_hand(data: Any = None) -> Explorer:
     """Choose θ₁ and θ₂, and see the curve among the data and the point on the likelihood."""
     figure, (fit, plane) = style.panels(DATA_PANEL, PLANE_PANEL, height=3.7)
     table = data_control(data)
+    table.layout.min_width, table.box.rows = "100%", 2  # its own row leaves the sliders long
     steepness = controls.slider("θ₁ steepness", 0.5, 0.0, 1.0, 0.01)
     noise = controls.notches("θ₂ noise", 1, [1])
 
