@@ -174,10 +174,17 @@ class MultinomialPosterior(Posterior):
         with progress.bar(draws, "draws") as advance:
             for first in range(0, draws, block):
                 part = values[first : first + block]
-                part[:] = f(self.parameter.sample(len(part), generator))
+                part[:] = f(self._sample(len(part), generator))
                 advance(len(part))
         # Draws that all agree do not make an answer exact: one more draw might have differed.
         return Estimate.from_sample(values) if np.ptp(values) else Estimate(values[0], 1 / draws)
+
+    def _sample(self, size: int, rng: np.random.Generator) -> np.ndarray:
+        others = np.delete(self.parameter.alpha, 1)
+        if others.sum() > 1:
+            return self.parameter.sample(size, rng)
+        # All but a₁ could underflow to 0. Growth and extinction depend only on their ratios, so leave a₁ out.
+        return np.insert(Dirichlet(others).sample(size, rng), 1, 0, axis=1)
 
     def __repr__(self) -> str:
         return f"Any offspring vector a on 0 to {len(self.parameter.alpha) - 1}; a: {self.parameter}"
@@ -214,12 +221,9 @@ def offspring_counts(observed: ArrayLike, max_offspring: int) -> np.ndarray:
 def binomial_posterior(
     observed: ArrayLike, max_offspring: int, prior: Beta | Callable[[float], float] = FLAT
 ) -> BinomialPosterior:
-    """Learn p, where each individual has Binomial(`max_offspring`, p) children.
+    """Learn p, where each individual's `observed` number of children is Binomial(`max_offspring`, p).
 
-    Args:
-        observed: The number of children of each individual.
-        max_offspring: N, which the context must supply.
-        prior: A `conjugate.Beta`, or any density f(p) up to a constant. f gets one p at a time.
+    `prior` is a `conjugate.Beta`, or any density f(p) up to a constant; f gets one p at a time.
 
     >>> posterior = binomial_posterior([1, 0, 2, 1, 3, 0, 1, 2, 0, 2], max_offspring=3)
     >>> posterior.parameter, posterior.prob_supercritical(), posterior.prob_extinction()
@@ -278,9 +282,7 @@ def _observations(observed: ArrayLike, most: int) -> np.ndarray:
 
 def _proper(parameter: Any) -> Any:
     if not parameter.is_proper:
-        raise ValueError(
-            f"With no data the posterior is the prior, and {parameter} is improper. Give some data."
-        )
+        raise ValueError(f"The prior {parameter} is improper, so alone it gives no answer. Use a proper one.")
     return parameter
 
 

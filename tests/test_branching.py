@@ -100,6 +100,13 @@ def test_a_flat_prior_is_not_neutral_for_the_outbreak():
     assert agrees(posterior.prob_supercritical(rng=1), 0.02153)
 
 
+def test_tiny_pseudocounts_do_not_underflow():
+    # Nearly always one of a₀, a₂ and a₃ dwarfs the other two, each as often as the next.
+    posterior = branching.multinomial_posterior([1] * 9, 3, Dirichlet([1e-4] * 4))
+    assert agrees(posterior.prob_supercritical(rng=1), 2 / 3)
+    assert agrees(posterior.prob_extinction(rng=1), 1 / 3)
+
+
 def test_only_an_exact_answer_has_no_error():
     assert branching.multinomial_posterior([2] * 500, 2).prob_supercritical(rng=1).error > 0
     for model in (branching.multinomial_posterior, branching.binomial_posterior):
