@@ -79,7 +79,9 @@ def offspring_simplex() -> Explorer:
         figure,
         draw,
         {
-            **{f"c{k}": controls.slider(f"c{'₀₁₂'[k]}, had {k}", c, 0, 60) for k, c in enumerate([2, 3, 5])},
+            "c0": controls.slider("c₀, childless", 2, 0, 60),
+            "c1": controls.slider("c₁, one child", 3, 0, 60),
+            "c2": controls.slider("c₂, two children", 5, 0, 60),
             "alpha": controls.notches("α, pseudocount", 1, PSEUDOCOUNTS),
             "seed": controls.NewDraw(),
         },
@@ -169,7 +171,7 @@ def learning_a_matrix(matrix: ArrayLike = MATRIX) -> Explorer:
         for x, (ax, row) in enumerate(zip(axes, rows, strict=True)):
             cloud = row.sample(600, rng=3 * seed + x) @ CORNERS
             ax.plot(*cloud.T, **DOTS, color=style.POSTERIOR["color"], label="draws from the row's posterior")
-            ring = {"markerfacecolor": "none", "markersize": 13, "markeredgewidth": 1.8}
+            ring = {"markerfacecolor": "white", "markersize": 8, "markeredgewidth": 1.8}
             ax.plot(*chain.matrix[x] @ CORNERS, **style.DATA, **ring, label="true row")
             ax.set_title(f"from {x}: counts {', '.join(map(str, counts[x]))}")
         visits, gaps = (
