@@ -17,10 +17,12 @@ import numpy as np
 
 from ..checks import show
 from .kinds import Wrong, call
+from .watchdog import Stopped, time_limit
 
 STATES, WEIGHTS, START = (1.5, 2.5, 3.5), (0.1, 0.3, 0.6), 2.5
 STEPS = 2_500
 MOST_CALLS = 50 * STEPS  # of the three functions together; a step needs five at most
+SECONDS = 3  # for a loop that calls none of them
 WORST_FIT = 25  # twice the misfit is χ² with up to 6 degrees of freedom: 5 right runs in 10⁹ exceed this
 
 DROPPED = (
@@ -83,10 +85,6 @@ def diagnose(sampler: Callable, rng: np.random.Generator) -> None:
         raise Wrong(UNDERFLOW) from fault
 
 
-class _OutOfCalls(BaseException):
-    """Not an `Exception`, so that an `except Exception` in an endless loop does not swallow it."""
-
-
 class _Trial:
     """The states stand in a ring. The proposal picks the next with probability `onward`, else the last."""
 
@@ -130,12 +128,10 @@ class _Trial:
 
     def _run(self, sampler: Callable, rng: np.random.Generator) -> np.ndarray:
         """The sampler's chain, as places in STATES."""
-        try:
+        with time_limit(SECONDS, ENDLESS):
             result = call(sampler, self.log_h, self.propose, self.log_g, START, STEPS, rng)
             if isinstance(result, Iterator):
                 result = call(list, itertools.islice(result, 2 * STEPS))
-        except _OutOfCalls:
-            raise Wrong(ENDLESS) from None
         try:
             states = np.array(result, dtype=float)
         except (TypeError, ValueError):
@@ -149,7 +145,7 @@ class _Trial:
     def _place(self, x: Any) -> int:
         self.calls += 1
         if self.calls > MOST_CALLS:
-            raise _OutOfCalls
+            raise Stopped
         try:
             return STATES.index(x)
         except ValueError:

@@ -16,12 +16,18 @@ DRAWS, LAGS, UNDECIDED = 800, 60, "choose…"
 
 # Diagnosis → how it looks, and what to do about it.
 CASES = {
-    "nothing to see": ("one even band, and an autocorrelation that soon dies", "Use it, and quote the error"),
+    "no visible fault": (
+        "one even band, and an autocorrelation that soon dies",
+        "Use it, and quote the error",
+    ),
     "steps too small": ("slow, smooth wandering within fixed bounds", "Take larger steps"),
     "steps too large": ("long flat stretches between sudden jumps", "Take smaller steps"),
     "burn-in left in": ("an approach from far away, then one steady band", "Discard the approach"),
     "separate modes": ("steady bands at different levels", "Find a proposal that crosses between them"),
-    "no finite integral": ("chains that leave a busy band and wander ever farther", "Mend the model"),
+    "no finite integral": (
+        "long excursions, far from a busy band, with no sign of a limit",
+        "Mend the model",
+    ),
 }
 
 
@@ -64,7 +70,7 @@ def _simulate(case: str, rng: np.random.Generator) -> np.ndarray:
 
 
 def _shows(case: str, run: np.ndarray) -> bool:
-    if case == "nothing to see":
+    if case == "no visible fault":
         return diagnostics.rhat(run) < HIGHEST_RHAT and diagnostics.ess(run) > LOWEST_ESS
     if case == "no finite integral":
         return bool(abs(run[:, -1]).max() > 50 and (abs(run[:, : DRAWS // 4]) < 3).mean() > 0.6)

@@ -51,7 +51,7 @@ def metropolis_steps(log_h: Callable = lighthouse, window: tuple[float, float] =
     h, start = np.exp(heights - heights.max()), float(grid[heights.argmax()])
     density, edges = h / np.trapezoid(h, grid), np.linspace(left, right, BINS + 1)
     figure, (hill, recipe, pile, coin) = style.panels(
-        {"xlim": (left, right), "ylim": (-0.3, 1.26), "yticks": [], "xticks": [], "ylabel": "target h"},
+        {"xlim": (left, right), "ylim": (-0.35, 1.12), "yticks": [], "xticks": [], "ylabel": "target h"},
         {"xlim": (0, 1), "ylim": (3.6, -1.5)},
         {"xlim": (left, right), "ylim": (0, 1.6 * density.max()), "yticks": [], "ylabel": "states so far"},
         {"xlim": (-0.06, 1.06), "ylim": (-1.5, 2.3)},
@@ -63,7 +63,7 @@ def metropolis_steps(log_h: Callable = lighthouse, window: tuple[float, float] =
     hill.fill_between(grid, h, color=style.PALE, alpha=0.6, linewidth=0)
     hill.plot(grid, h, color=style.INK, linewidth=1.8)
     hill.spines["bottom"].set_position(("data", 0))
-    hill.spines["left"].set_bounds(0, 1.26)
+    hill.spines["left"].set_bounds(0, 1.12)
     hill.fill([], [], color=AMBER, alpha=0.35, linewidth=0, label="proposal g")
     hill.plot([], [], **style.ACCEPTED, markersize=9, label="accepted")
     hill.plot([], [], **style.REJECTED, markersize=9, label="rejected")
@@ -91,7 +91,7 @@ def metropolis_steps(log_h: Callable = lighthouse, window: tuple[float, float] =
         colour = AMBER if stage < RECORD else GREEN if moved else RED
 
         bell = 0.3 * np.exp(-0.5 * ((grid - x) / size) ** 2)
-        hill.fill(np.r_[left, grid, right], np.r_[0, bell, 0], color=AMBER, alpha=0.35, linewidth=0)
+        hill.fill_between(grid, bell, color=AMBER, alpha=0.35, linewidth=0)
         _draw_proposal(hill, x, hx, z, hz, stage, colour)
         _draw_coin(coin, alpha, u, stage)
         _draw_pile(pile, states[: n + (stage == RECORD)], edges, colour if stage == RECORD else None)
@@ -154,16 +154,12 @@ def _draw_proposal(ax: Axes, x: float, hx: float, z: float, hz: float, stage: in
     left, right = ax.get_xlim()
     margin = (right - left) / 60
     at, to = np.clip([x, z], left + margin, right - margin)  # what is beyond the window is shown at its edge
-    ax.plot([at, to], [-0.08, -0.08], color=colour, linewidth=2.5, solid_capstyle="butt")
-    ax.plot(to, -0.08, ">" if z > x else "<", color=colour, markersize=9)
+    ax.plot([at, to], [-0.12, -0.12], color=colour, linewidth=2.5, solid_capstyle="butt")
+    ax.plot(to, -0.12, ">" if z > x else "<", color=colour, markersize=9)
     ax.plot([at, at], [0, hx], color=style.INK, linewidth=3, solid_capstyle="butt")
     if stage >= COMPARE:
         ax.plot([at, to, to], [hx, hx, hz], **style.GUIDE)
         ax.plot([to, to], [0, hz], color=colour, linewidth=5, solid_capstyle="butt")
-        apart = math.copysign(max(0, 2.6 * margin - abs(to - at) / 2), z - x)
-        for name, place, height in (("h(x)", at - apart, hx), ("h(z)", to + apart, hz)):
-            inside = min(max(place, left + 2.5 * margin), right - 2.5 * margin)
-            ax.text(inside, height + 0.11, name, ha="center", fontsize=12, clip_on=True, zorder=5)
     big: dict = {"markersize": 13, "zorder": 4}
     ax.plot(at, hx, **style.DATA, **big, markerfacecolor="white" if colour == GREEN else style.INK)
     if stage == RECORD:
@@ -172,7 +168,7 @@ def _draw_proposal(ax: Axes, x: float, hx: float, z: float, hz: float, stage: in
         ax.plot(to, hz * (stage >= COMPARE), "o", color=AMBER, markerfacecolor="white", **big, mew=2.5)
     nudge = math.copysign(max(0, margin - abs(to - at) / 2), z - x)
     for name, place in (("x", at - nudge), ("z", to + nudge)):
-        ax.text(place, -0.28, name, ha="center", fontsize=14, fontstyle="italic", clip_on=True)
+        ax.text(place, -0.32, name, ha="center", fontsize=14, fontstyle="italic", clip_on=True)
 
 
 def _draw_coin(ax: Axes, alpha: float, u: float, stage: int) -> None:

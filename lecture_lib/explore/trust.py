@@ -18,6 +18,7 @@ __all__ = ["error_bar_coverage", "missed_mode", "scattered_chains", "step_size_t
 STEPS, LAGS, RUNS = 2_000, 100, 100
 SIZES = (0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0, 10.0, 20.0)
 CORNERS = np.array([[-1, 1], [1, -1], [-1, -1], [1, 1]])
+MYSTERY = examples.two_modes(3.0)  # under a name that does not give it away
 # Every target is drawn in this one frame, so that the axes hold still.
 PLANE = {"xlim": (-5, 5), "ylim": (-5, 5), "aspect": 1, "xlabel": "θ₁", "ylabel": "θ₂"}
 
@@ -177,22 +178,21 @@ def scattered_chains() -> Explorer:
 
 def missed_mode() -> Explorer:
     """A run that passes every check, on a target that stays hidden until you ask."""
-    target = examples.two_modes(3.0)
     figure, ground, paths = _chain_panels(STEPS)
 
     @lru_cache(maxsize=4)
     def whole_run(spread: float, size: float, seed: int) -> np.ndarray:
         starts = (1 - spread) * (np.array([3, 0]) + CORNERS) + spread * 4.5 * CORNERS
-        return walks.in_plane(target, starts, size, STEPS, seed)
+        return walks.in_plane(MYSTERY, starts, size, STEPS, seed)
 
     def draw(spread: float, size: float, reveal: bool, seed: int) -> str:
         run = whole_run(spread, size, seed)
         rhat, ess = _measures(run[..., 200:])
         if reveal:
-            plane.shade(ground, target)
+            plane.shade(ground, MYSTERY)
         _draw_chains(ground, paths, run)
         paths.set_title(f"R-hat: {_rhat_text(rhat)}     ESS: {_two_digits(ess)}")
-        truth = f"The exact mean is {target.mean[0]}: half of the target lies in each of two modes."
+        truth = f"The exact mean is {MYSTERY.mean[0]}: half of the target lies in each of two modes."
         return (
             f"After a burn-in of 200 steps, θ₁ averages {run[0, :, 200:].mean():z.1f}, with R-hat "
             f"{_rhat_text(rhat)} and an ESS of about {_two_digits(ess)}. "

@@ -170,6 +170,15 @@ def test_a_loop_that_never_accepts_is_stopped_quickly():
     assert time.process_time() - began < 2
 
 
+def test_a_loop_that_only_draws_uniforms_is_stopped(monkeypatch):
+    def toss_for_ever(rng, log_ratio):
+        while rng.random() < 1:
+            pass
+
+    monkeypatch.setattr(mh, "SECONDS", 0.2)
+    assert mh.ENDLESS in str(check(with_coin(toss_for_ever)))
+
+
 @pytest.mark.parametrize(
     ("sampler", "words"),
     [

@@ -16,7 +16,7 @@ def by_the_numbers(run):
         return "steps too small"
     if np.ptp(late.mean(axis=1)) > 8:
         return "separate modes"
-    return "nothing to see" if diagnostics.rhat(run) < 1.01 and abs(run).max() < 8 else "burn-in left in"
+    return "no visible fault" if diagnostics.rhat(run) < 1.01 and abs(run).max() < 8 else "burn-in left in"
 
 
 @pytest.mark.parametrize("seeds", [range(1, 25), pytest.param(range(25, 301), marks=pytest.mark.slow)])
