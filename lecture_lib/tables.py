@@ -136,7 +136,8 @@ def as_text(content: str | bytes) -> str:
     """Text whose lines all end alike."""
     _check_size(len(content))
     if isinstance(content, bytes):
-        best = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS).best()
+        # A table does not look like prose, so judge only a token sample: what counts is that it decodes.
+        best = charset_normalizer.from_bytes(content, steps=1, chunk_size=1, cp_isolation=ENCODINGS).best()
         content = "\0" if best is None else str(best)
     if "\0" in content:
         raise ValueError(

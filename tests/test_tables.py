@@ -66,11 +66,14 @@ def test_every_form_gives_the_same_table(form, encoding):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("name", ["längd", "°C", "µg/m³", "prix (€)", "Größe ±½", "år", "<b>&", "$x_$"])
+@pytest.mark.parametrize(
+    "name", ["längd", "°C", "µg/m³", "prix (€)", "Größe ±½", "år", "ÅÄÖ", "€", "°", "<b>&", "$x_$"]
+)
 @pytest.mark.parametrize("end", ["", "\r\n"])
 def test_encodings_keep_the_names(name, encoding, end):
     table = read_table(f"x;{name}\r\n2;0,32\r\n3;0,57\r\n4;0,61{end}".encode(encoding))
     assert list(table) == ["x", name] and table[name].tolist() == Y
+    assert list(read_table(f"{name};x\n1;2{end}".encode(encoding))) == [name, "x"]
 
 
 def test_a_path_an_upload_and_text_agree(tmp_path):

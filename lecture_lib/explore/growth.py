@@ -40,7 +40,7 @@ def growth_forecast() -> Explorer:
         outline = np.r_[0, np.repeat(heights / heights.max(), 2), 0]
         ceiling.fill(outline, np.repeat(edges, 2), color=style.POSTERIOR["color"], alpha=0.6, linewidth=0)
         low, high = np.quantile(draws[0], [0.025, 0.975]).round(-1)
-        limit = f" Only the prior, which ends at {TOP}, stops it going higher." if high > 0.85 * TOP else ""
+        limit = f" Only the prior, which ends at {TOP}, stops it going higher." if high > 0.9 * TOP else ""
         return (
             f"After {days} days the 95% interval for the ceiling K is about {low:.0f} to {high:.0f}.{limit}"
         )

@@ -15,8 +15,8 @@ from .table_input import TableInput, columns
 
 __all__ = ["outbreak_check", "superspreading", "three_posteriors"]
 
-HONG_KONG = " ".join(str(j) for j, c in enumerate(examples.HONG_KONG_COUNTS) for _ in range(c))
-TEN_FAMILIES = " ".join(map(str, examples.OFFSPRING))
+CASES = [str(j) for j, c in enumerate(examples.HONG_KONG_COUNTS) for _ in range(c)][::-1]
+HONG_KONG, TEN_CASES = " ".join(CASES), " ".join(CASES[14::29])  # the ten are evenly spaced in rank
 REPLICATES, DRAWS = 1_000, 4_000
 DISPERSIONS = (0.03, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.36, 0.43, 0.5, 0.6, 0.8, 1, 1.5, 2, 3, 5, 10, 30, 100)
 OBSERVED = {**style.DATA, "markersize": 6, "label": "observed", "clip_on": False}
@@ -66,14 +66,14 @@ def outbreak_check(data: Any = HONG_KONG) -> Explorer:
         figure,
         draw,
         {
-            "data": TableInput(data, "infected by each case"),
+            "data": TableInput(data, "infected"),
             "model": controls.choice("model", outbreak.MODELS),
             "seed": controls.NewDraw(),
         },
         {
             "Let cases differ": {"model": "negative binomial"},
             "Assume no shape": {"model": "Dirichlet"},
-            "Where Poisson passes": {"data": TEN_FAMILIES},
+            "Only ten cases": {"data": TEN_CASES},
         },
     )
 
@@ -109,7 +109,7 @@ def superspreading(data: Any = HONG_KONG) -> Explorer:
         figure,
         draw,
         {
-            "data": TableInput(data, "infected by each case"),
+            "data": TableInput(data, "infected"),
             "mean": controls.slider("mean R", 0.58, 0.05, 3.0, 0.01),
             "dispersion": controls.notches("dispersion k", 3, DISPERSIONS),
         },
@@ -169,7 +169,7 @@ def three_posteriors(data: Any = HONG_KONG) -> Explorer:
         figure,
         draw,
         {
-            "data": TableInput(data, "infected by each case"),
+            "data": TableInput(data, "infected"),
             "spare": controls.slider("N − largest seen", 0, 0, 10),
             "alpha": controls.notches("pseudocount α", 1, (0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2)),
             "seed": controls.NewDraw(),
@@ -177,7 +177,7 @@ def three_posteriors(data: Any = HONG_KONG) -> Explorer:
         {
             "Allow nine more": {"spare": 9},
             "A lighter prior": {"alpha": 0.1},
-            "Only ten cases": {"data": TEN_FAMILIES},
+            "Only ten cases": {"data": TEN_CASES},
         },
     )
 

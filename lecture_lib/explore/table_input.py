@@ -39,7 +39,7 @@ class TableInput(ipywidgets.HBox, ipywidgets.ValueWidget):
         super().__init__([self.box, self.upload], layout={"align_items": "center", "overflow": "visible"})
         self.description, self._showing = label, False
         self.value = _editable(_contents(data))
-        self.box.rows = min(self.box.value.strip().count("\n") + 1, 3) if self.box.value else 2
+        self.box.rows = min(self.box.value.strip().count("\n") + 1 + (len(self.box.value) > 30), 3)
         self._show()
         self.box.observe(self._typed, "value")
         self.upload.observe(self._uploaded, "value")
@@ -49,7 +49,7 @@ class TableInput(ipywidgets.HBox, ipywidgets.ValueWidget):
         shown = self.value == self.box.value or (
             isinstance(self.value, str) and len(self.value) <= MOST_SHOWN
         )
-        hidden = f"{len(self.value) / 1000:,.0f} kB, not shown. Type to replace it."
+        hidden = f"{max(len(self.value) // 1000, 1):,} kB, not shown. Type to replace it."
         self.box.placeholder = "Type or paste numbers" if shown else hidden
         self._showing = True
         self.box.value = self.value if shown else ""
