@@ -136,8 +136,10 @@ def as_text(content: str | bytes) -> str:
     """Text whose lines all end alike."""
     _check_size(len(content))
     if isinstance(content, bytes):
-        # A table does not look like prose, so judge only a token sample: what counts is that it decodes.
-        best = charset_normalizer.from_bytes(content, steps=1, chunk_size=1, cp_isolation=ENCODINGS).best()
+        # A table does not look like prose, so do not judge its looks: what counts is that it decodes.
+        best = charset_normalizer.from_bytes(
+            content, steps=1, chunk_size=1, threshold=100, cp_isolation=ENCODINGS
+        ).best()
         content = "\0" if best is None else str(best)
     if "\0" in content:
         raise ValueError(
