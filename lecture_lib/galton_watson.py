@@ -28,7 +28,11 @@ def offspring_vector(offspring: Any) -> np.ndarray:
     """(a₀, a₁, …), checked. An endless distribution is cut where less than 1e-15 of it is left."""
     if not hasattr(offspring, "rvs"):
         return checks.distribution("offspring", offspring)
-    if not hasattr(offspring, "pmf") or getattr(offspring, "numargs", None) or not offspring.support()[0] >= 0:
+    if (
+        not hasattr(offspring, "pmf")
+        or getattr(offspring, "numargs", None)
+        or not offspring.support()[0] >= 0
+    ):
         raise ValueError(
             "offspring must be a distribution on 0, 1, 2, … with valid parameters filled in, "
             "such as scipy.stats.poisson(1.4)."
