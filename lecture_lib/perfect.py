@@ -241,6 +241,6 @@ def _draw(make: Callable[[int], coupling.Coupling], size: int | None, rng: check
     draws = list(coupling.sample(make, size, rng, batch=BATCH, limit=limit, advice=ADVICE))
     if size is None:
         return draws[0]
-    return (
-        np.array(draws) if all(isinstance(x, list | np.ndarray) for x in draws) else _as_array(tuple(draws))
-    )
+    if all(isinstance(x, list | np.ndarray) for x in draws):
+        return np.array(draws)
+    return _as_array(tuple(x.item() if isinstance(x, np.generic) else x for x in draws))

@@ -1,11 +1,11 @@
 """The random-cluster model, which makes exact samples of cold Ising grids feasible.
 
 Each edge of the grid is open or closed, and open edges join the sites into clusters. A configuration has
-weight p^(open edges) · (1 − p)^(closed edges) · 2^(clusters), with p = 1 − exp(−2β). Give each cluster a
+weight r^(open edges) · (1 − r)^(closed edges) · 2^(clusters), with r = 1 − exp(−2β). Give each cluster a
 fair random sign, and the spins follow the Ising model (Fortuin and Kasteleyn; Edwards and Sokal).
 
-Given all the others, an edge is open with probability p if its ends are joined without it, and otherwise
-with the smaller probability p / (2 − p). More open edges join more ends, so the update is monotone.
+Given all the others, an edge is open with probability r if its ends are joined without it, and otherwise
+with the smaller probability r / (2 − r). More open edges join more ends, so the update is monotone.
 
 To learn whether two ends are joined, walk from each with one hand on the wall of its cluster. On a flat
 grid they are joined just when a walker comes to the other end before it comes home. An edge e has two
@@ -53,7 +53,7 @@ class RandomCluster:
     BATCH_SITES = 2**9  # small grids are run together, up to about this many sites
 
     def __init__(self, shape: tuple[int, int], beta: float, copies: int = 1) -> None:
-        self.shape, self.copies, self.p = shape, copies, -math.expm1(-2 * beta)
+        self.shape, self.copies, self.r = shape, copies, -math.expm1(-2 * beta)
         self.ends = edges(shape, copies)
         # Sort the doors by site, and at each site clockwise: east, south, west, north.
         down = np.arange(len(self.ends)) % max(len(self.ends) // copies, 1) >= shape[0] * (shape[1] - 1)
@@ -82,7 +82,7 @@ class RandomCluster:
             yield rng.random(len(self.ends))
 
     def step(self, u: np.ndarray) -> None:
-        orders = np.where(u < self.p / (2 - self.p), OPEN, np.where(u < self.p, OPEN_IF_JOINED, CLOSE))
+        orders = np.where(u < self.r / (2 - self.r), OPEN, np.where(u < self.r, OPEN_IF_JOINED, CLOSE))
         for is_open, after in self.chains:
             self._sweep(is_open, after, orders)
         if self.met():

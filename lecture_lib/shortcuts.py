@@ -57,7 +57,8 @@ def swapped_signs(shape: tuple[int, int], beta: float, size: int, rng: checks.Se
     if ising.best_method(shape, beta) != "heat-bath":
         raise ValueError(f"beta = {beta} is too cold for the heat bath on this grid. Try 0.4 or less.")
     grid = int(shape[0]), int(shape[1])
-    size = checks.whole("size", size, low=1, high=max(100 * MOST_DRAWS // (grid[0] * grid[1] + 100), 1))
+    size = checks.whole("size", size, low=1, high=MOST_DRAWS)
+    checks.fits_in_memory(f"{size:,} grids", 2 * size * grid[0] * grid[1], "Ask for fewer.")
     draws = coupling.sample(
         lambda copies: _SwappedSigns(grid, beta, copies),
         size,

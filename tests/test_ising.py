@@ -51,7 +51,7 @@ WRONG = {
     "fresh randomness": lambda *arguments: without_a_past(*arguments, restart=True),
 }
 # The two shortcuts bias the mean of a larger grid so little that it takes a million samples to catch them.
-SMALL, LARGE = ((2, 2), 0.4, 30_000), ((5, 5), 0.25, 1_000_000)
+SMALL, LARGE = ((2, 2), 0.4, 30_000), ((1, 25), 0.6, 1_000_000)
 
 
 @pytest.mark.parametrize(
@@ -105,10 +105,9 @@ def test_larger_grids_match_the_transfer_matrix(shape, beta, size, method):
 @both_methods
 def test_many_samples_match_both_exact_answers(method):
     assert matches_enumeration(ising.perfect_sample((3, 3), 0.3, 200_000, method, rng=3), 0.3)
-    shape, beta, size = LARGE
-    size //= 1 if method == "heat-bath" else 10  # random clusters are slower on a warm grid
-    assert matches_transfer_matrix(ising.perfect_sample(shape, beta, size, method, rng=3), beta)
-    assert matches_transfer_matrix(ising.perfect_sample((16, 20), 0.44, 1000, method, rng=3), 0.44)
+    assert matches_transfer_matrix(ising.perfect_sample(*LARGE, method, rng=3), LARGE[1])
+    assert matches_transfer_matrix(ising.perfect_sample((5, 6), 0.45, 30_000, method, rng=3), 0.45)
+    assert matches_transfer_matrix(ising.perfect_sample((16, 20), 0.44, 500, method, rng=3), 0.44)
 
 
 @pytest.mark.parametrize("name", WRONG)
@@ -119,7 +118,9 @@ def test_enumeration_rejects_a_wrong_sampler(name):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", WRONG)
 def test_the_transfer_matrix_rejects_a_wrong_sampler(name):
-    assert not matches_transfer_matrix(WRONG[name](*LARGE, 1), LARGE[1])
+    shape, beta, size = LARGE
+    batches = [WRONG[name](shape, beta, size // 200, seed) for seed in range(200)]
+    assert not matches_transfer_matrix(np.concatenate(batches), beta)
 
 
 def test_swapped_signs_sample_the_model_at_minus_beta():

@@ -92,6 +92,7 @@ def test_states_come_back_as_they_went_in():
     for states in (["a", "b"], [1, "a"], list(product("ab", repeat=2))):
         draws = perfect.sample(lambda x, u, s=states: s[int(u * len(s))], iter(states), 60, rng=1)
         assert set(draws.tolist()) == set(states)
+    assert perfect.sample(walk_to(2), np.arange(3), 50, rng=1).dtype == int
     assert len(perfect.sample(WALK.update, WALK.states, 0)) == 0
 
 

@@ -12,7 +12,7 @@ from .explorer import Explorer
 
 __all__ = ["ising_against_enumeration", "ising_sandwich", "ising_site", "ising_wall"]
 
-FRAMES, LONGEST = 128, 2048
+SIDE, FRAMES, LONGEST = 64, 128, 2048
 
 
 def ising_site() -> Explorer:
@@ -74,8 +74,8 @@ def ising_site() -> Explorer:
         {
             "beta": controls.slider("inverse temperature β", 0.4, 0, 1, 0.05),
             "u": controls.slider("uniform U", 0.3, 0.01, 0.99, 0.01),
-            "bottom": controls.slider("+1 neighbours, bottom", 1, 0, 4),
-            "top": controls.slider("+1 neighbours, top", 3, 0, 4),
+            "bottom": controls.slider("+1s, bottom", 1, 0, 4),
+            "top": controls.slider("+1s, top", 3, 0, 4),
         },
         {
             "A small U": {"u": 0.03},
@@ -104,14 +104,14 @@ def ising_sandwich() -> Explorer:
     add_key(left, "the chains differ")
 
     @lru_cache(maxsize=3)
-    def run(beta: float, side: int, back: int, seed: int) -> tuple[list[int], np.ndarray, np.ndarray]:
+    def run(beta: float, back: int, seed: int) -> tuple[list[int], np.ndarray, np.ndarray]:
         count = (back // FRAMES).bit_length()
-        last = ising.history((side, side), beta, count, rng=seed, first=FRAMES, frames=FRAMES)[-1]
+        last = ising.history((SIDE, SIDE), beta, count, rng=seed, first=FRAMES, frames=FRAMES)[-1]
         grids = np.array(last.paths)
         return last.times, grids, grids.mean(axis=(2, 3))
 
-    def draw(beta: float, side: int, back: int, marked: bool, frame: int, seed: int) -> str:
-        times, grids, means = run(beta, side, back, seed)
+    def draw(beta: float, back: int, marked: bool, frame: int, seed: int) -> str:
+        times, grids, means = run(beta, back, seed)
         apart = grids[frame, 0] != grids[frame, 1]
         add_grid(left, grids[frame, 0], apart & marked)
         add_grid(right, grids[frame, 1], apart & marked)
@@ -124,16 +124,15 @@ def ising_sandwich() -> Explorer:
         now = f"Time {time:,}:".replace("-", "−")
         if apart.any():
             ending = "Every other start is squeezed between them." if time else "No sample: go further back."
-            return f"{now} the two grids differ at {apart.sum():,} of {side**2:,} sites. {ending}"
+            return f"{now} the two grids differ at {apart.sum():,} of {SIDE**2:,} sites. {ending}"
         ending = "Now they must carry on to time 0." if time else "This grid is an exact sample."
-        return f"{now} the grids agree at all {side**2:,} sites, and so would any other start. {ending}"
+        return f"{now} the grids agree at all {SIDE**2:,} sites, and so would any other start. {ending}"
 
     return Explorer(
         figure,
         draw,
         {
             "beta": controls.slider("inverse temperature β", 0.4, 0, 0.6, 0.01),
-            "side": controls.notches("side", 64, [16, 32, 64]),
             "back": controls.notches("sweeps back T", 512, [128, 256, 512, 1024, LONGEST]),
             "marked": controls.switch("mark differences", True),
             "frame": controls.Timeline("frame", 14, last=FRAMES, interval=90),
@@ -151,7 +150,7 @@ def ising_sandwich() -> Explorer:
 def ising_against_enumeration() -> Explorer:
     """The edge sums of exact samples against their exact distribution, with the rule right or swapped."""
     figure, ax = style.panels(
-        {"xlabel": "edge sum s(σ)", "ylabel": "probability", "ylim": (0, 0.85)},
+        {"xlabel": "edge sum A(σ)", "ylabel": "probability", "ylim": (0, 0.85)},
         height=3.4,
     )
 
