@@ -69,6 +69,10 @@ def _open_lab(folder: Path, options: Sequence[str]) -> None:
     from jupyterlab.labapp import LabApp
 
     first = course.notebooks()[0].name
-    defaults = {"--ServerApp.root_dir": folder.resolve(), "--LabApp.default_url": f"/lab/tree/{first}"}
+    defaults = {
+        "--ServerApp.root_dir": folder.resolve(),
+        "--LabApp.default_url": f"/lab/tree/{first}",
+        "--ServerApp.tornado_settings": course.SERVER_SETTINGS,
+    }
     given = {option.partition("=")[0] for option in options}
     LabApp.launch_instance([*(f"{k}={v}" for k, v in defaults.items() if k not in given), *options])

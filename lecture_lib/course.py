@@ -5,6 +5,9 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
 
+# By default a Jupyter server drops an upload above 10 MB in silence. The table reader has its own limit.
+SERVER_SETTINGS = {"websocket_max_message_size": 1_000_000_000}
+
 
 def notebooks() -> list[Path]:
     """The course in order. A wheel holds it inside the package, and a checkout beside it."""

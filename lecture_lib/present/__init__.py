@@ -9,6 +9,8 @@ from tornado.web import RedirectHandler
 from traitlets.config import Config
 from voila.app import Voila
 
+from .. import course
+
 
 class Slides(Voila):
     """Serves a notebook's whole folder, so that the next one is a click away, and opens on that notebook."""
@@ -29,7 +31,7 @@ def serve(notebook: Path, options: Sequence[str]) -> None:
     os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [here, os.environ.get("JUPYTER_PATH")]))
     Slides.first = notebook.name
     settings = {
-        "Voila": {"ip": "127.0.0.1"},
+        "Voila": {"ip": "127.0.0.1", "tornado_settings": course.SERVER_SETTINGS},
         "VoilaConfiguration": {"template": "slides", "strip_sources": False, "show_tracebacks": True},
     }
     Slides.launch_instance([str(notebook.resolve().parent), *options], config=Config(settings))
