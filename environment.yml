@@ -7,11 +7,13 @@ dependencies:
   - python=3.13
   - anywidget>=0.9.13
   - charset-normalizer>=3.4
+  - contourpy>=1.2
   - ipywidgets>=8.1.5
   - jupyterlab>=4.3
   - matplotlib-base>=3.9
   - numpy>=2.0
   - pillow>=10.4
+  - python-isal>=1.7
   - scipy>=1.14
   - tqdm>=4.66
   - voila>=0.5.8

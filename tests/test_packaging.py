@@ -17,13 +17,15 @@ from lecture_lib import course
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "lecture_lib"
 DRAWING = {"matplotlib", "ipywidgets", "anywidget", "IPython", "PIL"}
-UPPER = {"cli", "present", "course", "explore", "exercises", "flashcards", "plots", "style"}
+UPPER = {"cli", "present", "course", "explore", "exercises", "flashcards", "plots", "spin_pictures", "style"}
 
 
 def test_environment_yml_is_in_step_with_pyproject():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     python, *packages, pip, from_pip = yaml.safe_load((ROOT / "environment.yml").read_bytes())["dependencies"]
-    packages = {each.replace("matplotlib-base", "matplotlib") for each in packages}
+    packages = {  # conda has other names for two
+        re.sub("-base|python-", "", each) for each in packages
+    }
     needed = set(project["project"]["dependencies"])
     assert needed <= packages <= needed | set(project["dependency-groups"]["test"])
     assert re.fullmatch(r"python=3\.1[1-4]", python)

@@ -4,14 +4,15 @@ Axes, ticks and labels take most of the time to draw and seldom change. So they 
 background, and each frame paints only the new artists over it.
 """
 
-import io
+import struct
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+from isal import isal_zlib
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image
 
 from .. import style
 
@@ -37,11 +38,7 @@ class Screen:
         self.canvas.restore_region(self._background(moving))
         for artist in moving:
             self.figure.draw_artist(artist)
-        png = io.BytesIO()
-        size = self.canvas.get_width_height()
-        picture = Image.frombytes("RGB", size, self.canvas.buffer_rgba(), "raw", "RGBX")
-        picture.save(png, "png", compress_level=1)
-        return png.getvalue(), caption
+        return _png(np.asarray(self.canvas.buffer_rgba())), caption
 
     def _added(self) -> list[Artist]:
         return [
@@ -91,3 +88,16 @@ def _look(ax: Any) -> tuple:
         ticks = axis.get_majorticklocs()
         look += [axis.get_scale(), axis.get_label_text(), *ticks, *axis.major.formatter.format_ticks(ticks)]
     return tuple(look)
+
+
+def _png(pixels: np.ndarray) -> bytes:
+    """RGBA pixels as a PNG. Pillow tries four filters on each row, which takes as long as drawing a frame."""
+    height, width, _ = pixels.shape
+    rows = np.zeros((height, 1 + 4 * width), np.uint8)  # the 0 before each row says that it has no filter
+    rows[:, 1:] = pixels.reshape(height, -1)
+    header = struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)
+    chunks = b"IHDR" + header, b"IDAT" + isal_zlib.compress(rows.data, 1), b"IEND"
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", isal_zlib.crc32(chunk))
+        for chunk in chunks
+    )

@@ -46,7 +46,7 @@ def test_a_frame_equals_a_full_redraw_whatever_came_before():
         explorer.set(slope=top, top=top)
     blitted = np.asarray(Image.open(io.BytesIO(explorer.image.value)))
     explorer.figure.canvas.draw()
-    full = np.asarray(explorer.figure.canvas.buffer_rgba())[..., :3]
+    full = np.asarray(explorer.figure.canvas.buffer_rgba())
     assert (blitted != full).any(axis=-1).mean() < 0.001  # only where a line crosses an axis
 
 
