@@ -12,7 +12,7 @@ import numpy as np
 
 from .. import curve, examples, plots, style
 from . import controls
-from .curve_model import Model, data_control, follow, model_of, set_range
+from .curve_model import Model, data_control, follow, model_of, nearest, set_notches
 from .explorer import Explorer
 
 __all__ = ["curve_bound", "curve_by_hand", "curve_chain", "curve_prediction"]
@@ -29,16 +29,18 @@ def curve_by_hand(data: Any = None) -> Explorer:
     figure, (fit, plane) = style.panels(DATA_PANEL, PLANE_PANEL, height=3.7)
     table = data_control(data)
     table.layout.min_width, table.box.rows = "100%", 2  # its own row leaves the sliders long
-    steepness = controls.slider("θ₁ steepness", 0.5, 0.0, 1.0, 0.01)
+    steepness = controls.notches("θ₁ steepness", 1, [1])
     noise = controls.notches("θ₂ noise", 1, [1])
 
     def rescale(model: Model) -> None:
         left, right, bottom, top = model.window
-        set_range(steepness, 0.7 * left + 0.3 * right, left, right, 400)
-        levels = np.r_[np.geomspace(bottom, model.best[1], 9)[1:], np.geomspace(model.best[1], top, 26)[:-1]]
-        digits = 2 if top > 10 * bottom else 3
-        noise.options = sorted({float(f"{level:.{digits}g}") for level in levels})
-        noise.index = len(noise.options) // 2
+        theta1, theta2 = model.best
+        # The stops crowd together near the best fit, where a small change matters.
+        below, above = np.linspace(1, 0, 13) ** 2, np.linspace(0, 1, 21)[1:] ** 2
+        stops = theta1 + np.r_[below * (left - theta1), above * (right - theta1)]
+        set_notches(steepness, stops, 0.7 * left + 0.3 * right)
+        stops = np.r_[np.geomspace(bottom, theta2, 9)[1:], np.geomspace(theta2, top, 18)[1:-1]]
+        set_notches(noise, stops, math.sqrt(bottom * top))
 
     def draw(table: Any, theta1: float, theta2: float) -> str:
         model = model_of(table)
@@ -59,13 +61,15 @@ def curve_by_hand(data: Any = None) -> Explorer:
 
     follow(table, rescale)
     model = model_of(table.value)
-    best, far = model.best, steepness.max
-    all_noise = math.sqrt(examples.curve_sse(far, model.x, model.y) / len(model.x))
-    theta2 = [min(noise.options, key=lambda level: abs(level - each)) for each in (best[1], 0, all_noise)]
+    far = model.window[1]
+    points: dict[str, Any] = {
+        "The best fit": model.best,
+        "Too sure": (model.best[0], 0),
+        "It is all noise": (far, math.sqrt(examples.curve_sse(far, model.x, model.y) / len(model.x))),
+    }
     presets = {
-        "The best fit": {"theta1": best[0], "theta2": theta2[0]},
-        "Too sure": {"theta1": best[0], "theta2": theta2[1]},
-        "It is all noise": {"theta1": far, "theta2": theta2[2]},
+        label: {"theta1": nearest(steepness, theta1), "theta2": nearest(noise, theta2)}
+        for label, (theta1, theta2) in points.items()
     }
     return Explorer(figure, draw, {"table": table, "theta1": steepness, "theta2": noise}, presets)
 
@@ -125,7 +129,7 @@ def curve_prediction(data: Any = None) -> Explorer:
     figure, (fit, side) = style.panels(
         DATA_PANEL, {"xlabel": "density", "xticks": [], "yticks": []}, width_ratios=[5, 2], height=3.7
     )
-    table, place = data_control(data), controls.slider("new x", 0.5, 0.0, 1.0, 0.01)
+    table, place = data_control(data), controls.notches("new x", 1, [1])
 
     @lru_cache(maxsize=2)
     def run(model: Model, seed: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -167,11 +171,11 @@ def curve_prediction(data: Any = None) -> Explorer:
             f"has {_between(*ends)} and {1 - exact.cdf(1):z.0%}."
         )
 
-    follow(table, lambda model: set_range(place, model.x_new, model.grid[0], model.grid[-1], 150))
+    follow(table, lambda model: set_notches(place, model.grid[::2], model.x_new))
     presets: dict[str, dict] = {
         "Forget the noise": {"source": "θ only"},
         "Trust the best fit": {"source": "the noise only"},
-        "Among the data": {"x": float(np.median(model_of(table.value).x))},
+        "Among the data": {"x": nearest(place, float(np.median(model_of(table.value).x)))},
     }
     settings = {"table": table, "x": place, "source": controls.choice("vary", SOURCES)}
     return Explorer(figure, draw, {**settings, "seed": controls.NewDraw()}, presets)
@@ -189,9 +193,7 @@ def curve_bound(data: Any = None) -> Explorer:
 
     def rescale(model: Model) -> None:
         power = 10.0 ** math.floor(math.log10(model.bound))
-        bounds = [float(f"{digit * power * 10**k:.1g}") for k in range(6) for digit in (1, 2, 5)][:-2]
-        limit.options = [(_plain(each), each) for each in bounds]
-        limit.value = model.bound
+        set_notches(limit, np.outer(power * 10.0 ** np.arange(6), [1, 2, 5]).ravel()[:-2], model.bound)
 
     @lru_cache(maxsize=2)
     def backdrop(model: Model, last: float) -> tuple[np.ndarray, ...]:

@@ -29,8 +29,9 @@ class Model:
         self.exact = curve.Posterior(x, y, self.bound)
         self.best = np.array([self.exact.best, math.sqrt(self.exact.sse / len(x))])
         self.start = np.array([np.clip(self.best[0], 1e-9 * self.bound, 0.999 * self.bound), self.best[1]])
-        self.x_new = float(f"{1.11 * x[abs(x).argmax()]:.2g}")
-        self.grid = np.linspace(1.35 * min(x.min(), 0), 1.35 * max(x.max(), 0), 61)
+        beyond = [float(f"{1.11 * end:.2g}") for end in (min(x.min(), 0), max(x.max(), 0))]
+        self.x_new = max(beyond[::-1], key=abs)
+        self.grid = 1.2 * np.linspace(beyond[0], beyond[1], 49)
         reach = np.r_[0, y, examples.curve(self.grid, self.best[0])]
         margin = max(0.1 * np.ptp(reach), 5 * self.best[1])
         self.y_limits = (reach.min() - margin, reach.max() + 2 * margin)
@@ -132,14 +133,23 @@ def follow(table: Any, rescale: Callable[[Model], None]) -> None:
     table.observe(changed, "value")
 
 
-def set_range(slider: Any, value: float, low: float, high: float, positions: int) -> None:
-    """Give a slider new ends and a round step."""
-    step = round_up((high - low) / positions)
-    decimals = max(-math.floor(math.log10(step)), 0)
-    low, value, high = (round(round(each / step) * step, decimals) for each in (low, value, high))
-    with slider.hold_trait_notifications():
-        slider.min, slider.max, slider.step, slider.value = low, high, step, value
-    slider.readout_format = f".{decimals}f"
+def set_notches(slider: Any, values: np.ndarray, value: float) -> None:
+    """Give a `controls.notches` slider new stops, with three digits, or enough to tell them apart.
+
+    Keep their number the same: a browser answers a change of range by sending back its old position.
+    """
+    rounded: list[float] = []
+    for digits in range(3, 15):
+        rounded = [float(f"{each:.{digits}g}") for each in values]
+        if len(set(rounded)) == len(set(values)):
+            break
+    slider.options = [(f"{each:,.14g}", each) for each in rounded]
+    slider.value = nearest(slider, value)
+
+
+def nearest(slider: Any, value: float) -> float:
+    """The stop of such a slider that is nearest to `value`."""
+    return min((stop for _, stop in slider.options), key=lambda stop: abs(stop - value))
 
 
 def round_up(value: float) -> float:

@@ -23,12 +23,17 @@ def numbers(explorer):
     ]
 
 
+def stops(explorer):
+    return [len(each.options) for each in explorer.controls.values() if hasattr(each, "options")]
+
+
 def test_fitting_by_hand_reports_the_error_and_the_likelihood():
     explorer = explore.curve_by_hand()
     explorer.reset("The best fit")
-    assert "SSE = 0.00669" in repr(explorer) and "100%" in repr(explorer)
-    explorer.set(theta1=0.4)
-    ratio = np.exp((0.0066948 - examples.curve_sse(0.4)) / (2 * explorer.values["theta2"] ** 2))
+    assert "SSE = 0.0067" in repr(explorer) and "100%" in repr(explorer)
+    explorer.controls["theta1"].index += 2
+    theta1, theta2 = explorer.values["theta1"], explorer.values["theta2"]
+    ratio = np.exp((0.0066948 - examples.curve_sse(theta1)) / (2 * theta2**2))
     assert numbers(explorer)[1] == pytest.approx(100 * ratio, abs=1)
     explorer.reset("It is all noise")
     assert "× 10⁻⁶" in repr(explorer)
@@ -82,6 +87,7 @@ def test_a_bad_table_is_named_and_a_good_one_clears_it(name):
     with pytest.raises(ValueError, match="number of points"):
         getattr(explore, name)("x,y\n1,0.2\n2,0.3")
     explorer = getattr(explore, name)()
+    ranges = stops(explorer)
     explorer.controls["table"].value = "x,y\n1,0.2\n2,oops\n3,0.5"
     assert "oops" in repr(explorer)
     for text in (
@@ -93,6 +99,7 @@ def test_a_bad_table_is_named_and_a_good_one_clears_it(name):
     ):
         explorer.controls["table"].value = text
         assert explorer.error is None and "nan" not in repr(explorer), text
+        assert stops(explorer) == ranges, "a browser would undo the new values"
 
 
 def test_the_prediction_is_right_for_other_data():
