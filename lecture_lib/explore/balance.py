@@ -54,12 +54,10 @@ def probability_flows(matrix: ArrayLike | MarkovChain | None = None) -> Explorer
         said = f"π = {vector(pi)} is stationary: each state gains as much as it loses."
         if not net.any():
             diagram.write(-0.42j if len(pi) % 2 else 0j, "nothing", size=15, color=BALANCED)
-            limit = (
-                ""
-                if chain.limiting_distribution is not None
-                else " Yet the chain has no limiting distribution."
-            )
-            return f"{said} Every flow equals its opposite, so detailed balance holds.{limit}"
+            said += " Every flow equals its opposite, so detailed balance holds."
+            if chain.limiting_distribution is None:
+                said += " Yet the chain has no limiting distribution."
+            return said
         x, z = np.unravel_index((net / net.max()).round(9).argmax(), net.shape)
         return (
             f"{said} But {flows[x, z]:.3g} flows from {chain.states[x]} to {chain.states[z]} "
@@ -91,17 +89,17 @@ def played_backwards() -> Explorer:
     )
     right.set_yticks(rows, [str(state) for state in range(RING)] * 2)
     diagram = Diagram(left, range(RING), tuple(1.3j * np.exp(-2j * np.pi * np.arange(RING) / RING)))
+    diagram.discs()
+    bottoms = {"A": RING + 2, "B": 0}
+    for bottom in bottoms.values():
+        right.axhspan(bottom - 0.5, bottom + RING - 0.5, color=tint(style.SIMULATED["color"], 0.12))
 
     def draw(clockwise: float, reveal: bool, seed: int) -> str:
-        matrix = ring(RING, clockwise)
         path, true = _film(clockwise, seed)
-        diagram.arrows(0.7 * matrix)
-        diagram.discs()
+        diagram.arrows(0.7 * ring(RING, clockwise))
         left.set_title(f"clockwise with probability {clockwise:.2f}")
-        for name, bottom in (("A", RING + 2), ("B", 0)):
+        for name, bottom in bottoms.items():
             film = path if name == true else path[::-1]
-            band = bottom + np.repeat([-0.5, RING - 0.5], 2)
-            right.fill([0, FILM, FILM, 0], band, color=tint(style.SIMULATED["color"], 0.12))
             x, y = _steps_round_the_ring(film)
             right.plot(x, bottom + y, **style.SIMULATED)
             right.plot(bottom + film, **style.DATA, markersize=2.5)

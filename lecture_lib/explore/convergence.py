@@ -132,7 +132,7 @@ def _gamma_chain(size: float, no_ratio: bool, seed: int) -> np.ndarray:
 def broken_metropolis() -> Explorer:
     """Gamma(3, 1) under log-normal steps, with a switch for each of two common bugs."""
     figure, (path, ax) = style.panels(
-        {"xlim": (0, 60), "ylim": (0, 14), "xlabel": "place in the list", "ylabel": "state x"},
+        {"xlim": (0, 60), "ylim": (0, 14), "xlabel": "the first states recorded", "ylabel": "state x"},
         {"xlim": (0, 10), "ylim": (0, 0.46), "xlabel": "state x", "ylabel": "density"},
         width_ratios=[1, 1.7],
         height=3.6,
@@ -161,7 +161,7 @@ def broken_metropolis() -> Explorer:
             "no_repeats": controls.switch("drop rejected steps"),
             "no_ratio": controls.switch("drop the Hastings ratio"),
             "size": controls.slider("step size s", 1.5, 0.3, 3.0, 0.1),
-            "seed": controls.NewDraw(),
+            "seed": controls.NewDraw(4),
         },
         {
             "No repeats": {"no_repeats": True},

@@ -143,7 +143,7 @@ def _story(alpha: float, u: float, moved: bool, stage: int) -> str:
     return [
         "Is the target higher or lower there?",
         f"{slope} The chain will move if a uniform U falls below α.",
-        f"{slope} The coin is U = {u:.3f}. Move or stay?",
+        f"{slope} The uniform draw is U = {u:.3f}. Move or stay?",
         f"{slope} U = {u:.3f} is "
         + ("below α: the chain moves to z." if moved else "above α: the chain stays, and x counts again."),
     ][stage]
@@ -154,8 +154,7 @@ def _draw_proposal(ax: Axes, x: float, hx: float, z: float, hz: float, stage: in
     left, right = ax.get_xlim()
     margin = (right - left) / 60
     at, to = np.clip([x, z], left + margin, right - margin)  # what is beyond the window is shown at its edge
-    ax.plot([at, to], [-0.12, -0.12], color=colour, linewidth=2.5, solid_capstyle="butt")
-    ax.plot(to, -0.12, ">" if z > x else "<", color=colour, markersize=9)
+    ax.plot([at, to], [-0.12] * 2, "->" if z > x else "-<", color=colour, lw=2.5, ms=9, markevery=[1])
     ax.plot([at, at], [0, hx], color=style.INK, linewidth=3, solid_capstyle="butt")
     if stage >= COMPARE:
         ax.plot([at, to, to], [hx, hx, hz], **style.GUIDE)
@@ -175,7 +174,7 @@ def _draw_coin(ax: Axes, alpha: float, u: float, stage: int) -> None:
     """The unit interval, cut at α into "move" and "stay", and where U fell."""
     if stage >= COMPARE:
         for word, low, high, colour in (("move", 0, alpha, GREEN), ("stay", alpha, 1, RED)):
-            ax.fill([low, high, high, low], [0, 0, 0.8, 0.8], color=colour, linewidth=0)
+            plots.add_bars(ax, [(low + high) / 2], [0.8], high - low, color=colour)
             if high - low > 0.19:
                 ax.text((low + high) / 2, 0.37, word, color="white", ha="center", va="center", weight="bold")
         ax.plot([alpha, alpha], [-0.2, 0.8], color=style.INK, linewidth=1.5, solid_capstyle="butt")
@@ -215,7 +214,7 @@ def metropolis_burn_in() -> Explorer:
     """A chain that starts far from the lighthouse, and what its first states do to the average."""
     steps, grid = 2_000, np.linspace(-60, 60, 1201)
     h = np.exp([lighthouse(x) for x in grid])
-    exact, limits = grid @ h / h.sum(), (-8, 55)
+    density, exact, limits = h / np.trapezoid(h, grid), grid @ h / h.sum(), (-8, 55)
     figure, (path, side) = style.panels(
         {"xlim": (0, steps), "ylim": limits, "xlabel": "step n", "ylabel": "state x"},
         {"xlim": (0, 0.33), "ylim": limits, "xlabel": "density", "yticks": []},
@@ -235,9 +234,9 @@ def metropolis_burn_in() -> Explorer:
         path.axvline(burn_in, **style.GUIDE)
         path.plot([burn_in, steps], [kept.mean()] * 2, **style.POSTERIOR, label="average of those kept")
         plots.add_histogram(side, kept, np.arange(-8, 56, 0.8), label="_", sideways=True)
-        side.plot(h / np.trapezoid(h, grid), grid, **style.EXACT, label="exact density")
+        side.plot(density, grid, **style.EXACT, label="exact density")
         near = np.flatnonzero(abs(states) < 3)
-        arrival = f"first comes within 3 of 0 at step {near[0]:,}" if near.size else "never comes near 0"
+        arrival = f"first gets between −3 and 3 at step {near[0]:,}" if near.size else "never comes near 0"
         return (
             f"The chain {arrival}. With {burn_in:,} states discarded, the other {len(kept):,} average "
             f"{kept.mean():.1f}; the exact mean is {exact:.2f}."

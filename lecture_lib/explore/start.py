@@ -6,13 +6,13 @@ import numpy as np
 from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFont
 
-from .. import mcmc, proposals, style
-from . import controls
+from .. import style
+from . import controls, walks
 from .explorer import Explorer
 
 __all__ = ["hidden_word"]
 
-WIDTH, HEIGHT, STEPS = 360, 100, 30_000
+WIDTH, HEIGHT, STEPS = 360, 100, 20_000
 
 
 def hidden_word(word: str = "MCMC") -> Explorer:
@@ -23,25 +23,21 @@ def hidden_word(word: str = "MCMC") -> Explorer:
     ax.spines[:].set(visible=True, color=style.PALE)
 
     @lru_cache(maxsize=2)
-    def run(word: str, size: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
-        log_h = np.log(_ink(word) + 0.003).tolist()
-        trace = mcmc.metropolis_hastings(
-            lambda point: log_h[int(point[1])][int(point[0])],
-            start=[WIDTH / 2, HEIGHT / 2],
-            draws=STEPS + 1,
-            proposal=proposals.RandomWalk(size),
-            bounds=[(0, WIDTH), (0, HEIGHT)],
-            chains=1,
-            burn_in=0,
-            rng=seed,
-        )
-        path = trace.pooled
-        return path, np.r_[True, np.diff(path).any(axis=0)]
+    def run(word: str, size: int, seed: int) -> np.ndarray:
+        heights, rng = np.log(_ink(word) + 0.003).tolist(), np.random.default_rng(seed)
+
+        def log_h(point: complex) -> float:  # x + iy, which Python adds far faster than an array of two
+            x, y = point.real, point.imag
+            return heights[int(y)][int(x)] if 0 <= x < WIDTH and 0 <= y < HEIGHT else -np.inf
+
+        jumps = size * rng.standard_normal(2 * STEPS).view(complex)
+        return walks.walk(log_h, complex(WIDTH, HEIGHT) / 2, jumps, rng.random(STEPS))
 
     def draw(word: str, size: int, hundreds: int, seed: int) -> str:
-        path, moved = run(word, size, seed)
         steps = 100 * hundreds
-        x, y = path[:, : steps + 1][:, moved[: steps + 1]]
+        path = run(word, size, seed)[: steps + 1]
+        places = path[np.r_[True, np.diff(path) != 0]]
+        x, y = places.real, places.imag
         ax.plot(x, y, "o", **style.SIMULATED, markersize=3, markeredgewidth=0, label="places visited")
         ax.plot(x[-12:], y[-12:], color=style.INK, linewidth=1, label="the latest moves")
         ax.plot(x[-1], y[-1], **style.DATA, markersize=9, markeredgecolor="white", label="the walker")

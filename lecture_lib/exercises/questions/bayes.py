@@ -84,6 +84,9 @@ EXERCISES = [
             "The square root is on the wrong side: to divide the error by 6, multiply √N by 6.": lambda: (
                 DRAWS * (ERROR / WANTED_ERROR) ** 0.5
             ),
+            "That is how many more draws it takes. The question asks how many in all.": lambda: (
+                DRAWS * (ERROR / WANTED_ERROR) ** 2 - DRAWS
+            ),
             "That is the factor by which N must grow. How many draws does it make?": lambda: (
                 (ERROR / WANTED_ERROR) ** 2
             ),
@@ -144,6 +147,7 @@ EXERCISES = [
                 SHAPE + sum(CALLS),
                 RATE + len(HOURS),
             ],
+            "That is the data alone. Add the prior's shape and rate.": lambda: [sum(CALLS), sum(HOURS)],
             "That is the power of λ. In a Gamma density the power is the shape minus 1.": lambda: [
                 SHAPE + sum(CALLS) - 1,
                 RATE + sum(HOURS),

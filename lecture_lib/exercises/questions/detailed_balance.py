@@ -47,6 +47,10 @@ EXERCISES = [
                 PI[1] * MATRIX[2, 1],
                 PI[2] * MATRIX[1, 2],
             ],
+            "Those are the right flows in the wrong order. The flow from 1 to 2 comes first.": lambda: [
+                PI[2] * MATRIX[2, 1],
+                PI[1] * MATRIX[1, 2],
+            ],
             "Weight each move by the probability of the state that it leaves, not the one it enters.": (
                 lambda: [PI[2] * MATRIX[1, 2], PI[1] * MATRIX[2, 1]]
             ),
@@ -140,7 +144,7 @@ EXERCISES = [
             (np.array([0.5, 0.25, 0.25]), np.array([[0.6, 0.2, 0.2], [0.4, 0.1, 0.5], [0.4, 0.3, 0.3]])),
         ],
         mistakes={
-            "You test whether π is stationary. Detailed balance asks for more: each pair must be even.": (
+            "You test whether π is stationary. In detailed balance, each flow must equal its opposite.": (
                 lambda pi, P: np.allclose(pi @ P, pi)
             ),
             "You test whether P is symmetric. It is the flows π(x) P(x, z) that must be.": (
