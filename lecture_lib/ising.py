@@ -46,7 +46,7 @@ def perfect_sample(
     >>> print(abs(spins.sum()))
     64
     """
-    grid, beta = _model(shape, beta)
+    grid, beta = checked(shape, beta)
     kind, sites, generator = _kind(grid, beta, method), math.prod(grid), np.random.default_rng(rng)
     size = None if size is None else checks.whole("size", size)
     count = 1 if size is None else size
@@ -72,7 +72,7 @@ def best_method(shape: tuple[int, int], beta: float) -> str:
     >>> best_method((64, 64), 0.4), best_method((64, 64), 0.6)
     ('heat-bath', 'random-cluster')
     """
-    grid, beta = _model(shape, beta)
+    grid, beta = checked(shape, beta)
     warm = beta <= CRITICAL_BETA and heat_bath.HeatBath.usual_sweeps(grid, beta) <= BREAK_EVEN
     return "heat-bath" if warm else "random-cluster"
 
@@ -92,7 +92,7 @@ def history(
     Each is recorded at its start and at up to `frames` later times. A frame holds the bottom and the top
     chain: two grids of ±1, or for random clusters two rows that say which of `random_cluster.edges` are open.
     """
-    grid, beta = _model(shape, beta)
+    grid, beta = checked(shape, beta)
     first, frames = checks.whole("first", first, 1, LIMIT), checks.whole("frames", frames, low=1)
     most = (frames + 1) * 4 * math.prod(grid) * LIMIT.bit_length()
     checks.fits_in_memory("At its longest this history", most, "Ask for fewer frames.")
@@ -112,7 +112,7 @@ def meeting_time(
     limit: int = 4096,
 ) -> float:
     """The sweeps that the bottom and top chain take to meet, or infinity if that is more than `limit`."""
-    grid, beta = _model(shape, beta)
+    grid, beta = checked(shape, beta)
     chains = _kind(grid, beta, method)(grid, beta)
     return coupling.meeting_time(chains, rng, checks.whole("limit", limit, low=1))
 
@@ -143,7 +143,7 @@ def enumerate_all(shape: tuple[int, int], beta: float) -> tuple[np.ndarray, np.n
 
     Configuration i spells i in binary, row by row from the highest digit, with −1 for 0.
     """
-    grid, beta = _model(shape, beta)
+    grid, beta = checked(shape, beta)
     sites = checks.whole("The number of sites to enumerate", math.prod(grid), high=MOST_ENUMERATED)
     every = (2 * np.indices([2] * sites, np.int8) - 1).reshape(sites, -1).T.reshape(-1, *grid)
     sums = edge_sum(every)
@@ -160,7 +160,7 @@ def transfer_matrix(shape: tuple[int, int], beta: float) -> tuple[float, float]:
     >>> [round(each, 6) for each in transfer_matrix((3, 3), 0.4)]
     [7.267653, 5.440898]
     """
-    grid, beta = _model(shape, beta)
+    grid, beta = checked(shape, beta)
     across = checks.whole("The shorter side of the grid", min(grid), high=MOST_ACROSS)
     # Row 0 holds the weight of each latest row, and row 1 that weight times its number of unlike edges.
     table, log_z, unlike = np.zeros((2, 2**across)), 0.0, math.exp(-2 * beta)
@@ -185,7 +185,8 @@ def transfer_matrix(shape: tuple[int, int], beta: float) -> tuple[float, float]:
     return log_z + beta * edges, edges - 2 * float(table[1].sum())
 
 
-def _model(shape: Any, beta: float) -> tuple[tuple[int, int], float]:
+def checked(shape: Any, beta: float) -> tuple[tuple[int, int], float]:
+    """The shape and β as clean values, or an error that says what is wrong with them."""
     try:
         rows, columns = shape
     except (TypeError, ValueError):

@@ -54,9 +54,7 @@ def fresh_distribution(chain: MarkovChain) -> np.ndarray:
 
 def swapped_signs(shape: tuple[int, int], beta: float, size: int, rng: checks.Seed = None) -> np.ndarray:
     """Grids from the heat bath with its signs swapped. They follow the Ising model at −β."""
-    if ising.best_method(shape, beta) != "heat-bath":
-        raise ValueError(f"beta = {beta} is too cold for the heat bath on this grid. Try 0.4 or less.")
-    grid = int(shape[0]), int(shape[1])
+    grid, beta = ising.checked(shape, beta)
     size = checks.whole("size", size, low=1, high=MOST_DRAWS)
     checks.fits_in_memory(f"{size:,} grids", 2 * size * grid[0] * grid[1], "Ask for fewer.")
     draws = coupling.sample(

@@ -74,8 +74,8 @@ def ising_site() -> Explorer:
         {
             "beta": controls.slider("inverse temperature β", 0.4, 0, 1, 0.05),
             "u": controls.slider("uniform U", 0.3, 0.01, 0.99, 0.01),
-            "bottom": controls.slider("+1s, bottom", 1, 0, 4),
-            "top": controls.slider("+1s, top", 3, 0, 4),
+            "bottom": controls.slider("+1 neighbours, bottom", 1, 0, 4),
+            "top": controls.slider("+1 neighbours, top", 3, 0, 4),
         },
         {
             "A small U": {"u": 0.03},
@@ -244,7 +244,7 @@ def ising_wall() -> Explorer:
         {
             "Hot": {"beta": 0.1},
             "Nearly critical": {"beta": 0.44},
-            "Past the wall": {"beta": 0.55},
+            "Too cold": {"beta": 0.55},
             "Cold but small": {"beta": 0.55, "side": 8},
         },
     )

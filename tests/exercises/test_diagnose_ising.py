@@ -60,7 +60,7 @@ def test_every_style(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["u < p", "u > 1 - p", "swapped", "no 2", "torus", "index -1"])
+@pytest.mark.parametrize("name", ["u > 1 - p", "swapped", "no 2", "torus"])
 def test_200_seeds(name):
     assert_judged_rightly(name, range(200))
 

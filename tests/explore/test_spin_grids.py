@@ -45,7 +45,7 @@ def test_samples_against_enumeration(preset, expected):
 def test_the_wall():
     explorer = explore.ising_wall()
     assert f"met at sweep {ising.meeting_time((32, 32), 0.35, rng=1)}." in explorer.caption.value
-    explorer.reset("Past the wall")
+    explorer.reset("Too cold")
     assert int(re.search(r"still differ at (\d+) sites", explorer.caption.value)[1]) > 32**2 / 2
 
 
