@@ -34,12 +34,10 @@ def binomial_offspring(
     Args:
         data: Numbers of children: a list, a path, an upload or text. A table needs a column "offspring".
         max_offspring: N, at most 50; by default 3, or the largest count in the data if that is more.
-        prior: A `conjugate.Beta` or a density f(p), which joins the menu.
+        prior: A `conjugate.Beta` or a density of p, which joins the menu.
     """
-    inputs, priors = (
-        data_controls(data, max_offspring),
-        PRIORS if prior is None else {"your own": prior, **PRIORS},
-    )
+    inputs = data_controls(data, max_offspring)
+    priors = PRIORS if prior is None else {"your own": prior, **PRIORS}
     figure, (left, right) = style.panels(counts_panel(inputs["most"].max), P_PANEL, width_ratios=[2, 3])
 
     @lru_cache(maxsize=len(priors))
@@ -90,7 +88,7 @@ def plug_in_extinction(data: Any = examples.OFFSPRING, max_offspring: int | None
         {"xlabel": "individuals alive, z", "ylabel": "extinction, given the data", "ylim": (0, 1.04)},
     )
     right.set(xlim=(0.4, MOST_ALIVE + 0.6), xticks=[1, *range(5, MOST_ALIVE + 1, 5)])
-    plug_in_look, average_look = {"color": style.CHAINS[2], "marker": "s"}, {**style.POSTERIOR, "marker": "o"}
+    plug_in_look, average_look = {"color": style.CHAINS[4], "marker": "D"}, {**style.POSTERIOR, "marker": "o"}
 
     def draw(data: Any, most: int, alive: int) -> str:
         (observed,) = table_input.columns(data, "offspring")

@@ -88,7 +88,7 @@ def offspring_simplex() -> Explorer:
         {
             "The flat prior": {"c0": 0, "c1": 0, "c2": 0},
             "Ten times the data": {"c0": 20, "c1": 30, "c2": 50},
-            "Many only children": {"c1": 60},
+            "Many with one child": {"c1": 60},
             "Far from Binomial": {"c0": 20, "c1": 0, "c2": 25},
         },
     )
@@ -174,10 +174,8 @@ def learning_a_matrix(matrix: ArrayLike = MATRIX) -> Explorer:
             ring = {"markerfacecolor": "white", "markersize": 8, "markeredgewidth": 1.8}
             ax.plot(*chain.matrix[x] @ CORNERS, **style.DATA, **ring, label="true row")
             ax.set_title(f"from {x}: counts {', '.join(map(str, counts[x]))}")
-        visits, gaps = (
-            counts.sum(axis=1),
-            abs(np.array([row.mean for row in rows]) - chain.matrix).max(axis=1),
-        )
+        visits = counts.sum(axis=1)
+        gaps = abs(np.array([row.mean for row in rows]) - chain.matrix).max(axis=1)
         return (
             f"Steps seen from states 0, 1 and 2: {visits[0]}, {visits[1]} and {visits[2]}. "
             f"The posterior mean is furthest from the truth in row {gaps.argmax()}, by {gaps.max():.3f}."

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+import scipy
 
 from .. import bayes, checks, diagnostics, mcmc, plots, proposals, style
 from ..conjugate import Beta
@@ -45,17 +46,12 @@ def predictive_mixture() -> Explorer:
         left.plot(p, density / density.max(), **style.POSTERIOR)
         left.vlines(typical, 0, posterior.pdf(typical) / density.max(), color=style.GREY, linewidth=1)
         left.set_title(f"p ~ {posterior}")
-        exact = np.array([predictive_pmf(posterior, each, m) for each in range(m + 1)])
+        exact = predictive_pmf(posterior, k, m)
         guess, parts = binomial_pmf(k, m, posterior.mean), binomial_pmf(k, m, typical[:, None])
         top = max(parts.max(), guess.max())
         plots.add_bars(right, k / m, exact / top, 0.8 / m, color=BLUE, alpha=0.5, label="predictive")
-        x, heights = (
-            np.tile(np.r_[k / m, np.nan], len(parts)),
-            np.c_[parts / top, np.full(len(parts), np.nan)],
-        )
-        right.plot(
-            x, heights.ravel(), color=style.GREY, linewidth=0.8, label="Binomial(m, p) for nine likely p"
-        )
+        lines = right.plot(k / m, parts.T / top, color=style.GREY, linewidth=0.8)
+        lines[0].set_label("Binomial at each marked p")
         look = {"color": style.CHAINS[4], "marker": "D", "linestyle": "", "markersize": 3 + 15 / m}
         right.plot(k / m, guess / top, **look, label="plug-in")
         for third in range(4):
@@ -74,7 +70,7 @@ def predictive_mixture() -> Explorer:
             "n": controls.notches(
                 "trials seen", TOY_TRIALS, [TOY_TRIALS * k for k in (0, 1, 3, 10, 30, 100)]
             ),
-            "m": controls.notches("new trials m", 15, (3, 6, 15, 30, 60, 90)),
+            "m": controls.notches("new trials", 15, (3, 6, 15, 30, 60, 90)),
         },
         {
             "Three new trials": {"m": 3},
@@ -98,8 +94,10 @@ def four_ways(prior: Beta | Callable | None = None) -> Explorer:
     p, edges = np.linspace(0.001, 0.999, 200), np.linspace(0, 1, 41)
 
     def log_h(name: str, y: int) -> Callable:
-        density = getattr(priors[name], "pdf", priors[name])
-        return lambda p: np.log(density(p) * p**y * (1 - p) ** (TOY_TRIALS - y))
+        prior, failures = priors[name], TOY_TRIALS - y
+        if isinstance(prior, Beta):  # its powers alone are far quicker than its pdf
+            return lambda p: (prior.alpha - 1 + y) * np.log(p) + (prior.beta - 1 + failures) * np.log(1 - p)
+        return lambda p: np.log(prior(p) * p**y * (1 - p) ** failures)
 
     @lru_cache(maxsize=2)
     def integrate(name: str, y: int) -> bayes.QuadraturePosterior:
@@ -129,7 +127,7 @@ def four_ways(prior: Beta | Callable | None = None) -> Explorer:
             posterior = priors[name].update(y, TOY_TRIALS)
             answers[0] = f"{predictive_pmf(posterior, y_new, TOY_NEW_TRIALS):.5f}"
             curve = posterior.pdf(p) / top
-            axes[0].plot(p, curve, **style.EXACT)
+            axes[0].fill_between(p, curve, **light)
             axes[0].fill_between(p, f(p) * curve, **dark)
         bars = grid.probabilities * cells / top
         bars *= min(1, 1.15 / bars.max())  # a coarse grid must not run into its answer
@@ -140,11 +138,9 @@ def four_ways(prior: Beta | Callable | None = None) -> Explorer:
             p, f(p) * density / top, **dark, label="posterior × f(p): its area is the answer"
         )
         bins = (draws.ravel() * (len(edges) - 1)).astype(int)
-        for weights, alpha in ((None, 0.4), (values.ravel(), 1)):
+        for weights, look in ((None, light), (values.ravel(), dark)):
             heights = np.bincount(bins, weights, len(edges) - 1) / (size * edges[1] * top)
-            plots.add_bars(
-                axes[3], edges[1:] - edges[1] / 2, heights, edges[1], **style.SIMULATED, alpha=alpha
-            )
+            plots.add_bars(axes[3], edges[1:] - edges[1] / 2, heights, edges[1], **look)
         for ax, answer in zip(axes, answers, strict=True):
             ax.text(0.52, 1.27, answer, ha="center", fontsize=15 if len(answer) < 16 else 12, weight="bold")
         return (
@@ -161,7 +157,7 @@ def four_ways(prior: Beta | Callable | None = None) -> Explorer:
             "y": controls.slider("successes y", TOY_SUCCESSES, 0, TOY_TRIALS),
             "y_new": controls.slider("new successes", 1, 0, TOY_NEW_TRIALS),
             "cells": controls.notches("grid points", 20, (3, 5, 10, 20, 50)),
-            "size": controls.notches("draws N", 16_000, (4_000, 8_000, 16_000, 32_000)),
+            "size": controls.notches("draws N", 16_000, (4_000, 8_000, 16_000)),
             "seed": controls.NewDraw(2),
         },
         {
@@ -174,14 +170,13 @@ def four_ways(prior: Beta | Callable | None = None) -> Explorer:
 
 def binomial_pmf(k: Any, n: int, p: Any) -> Any:
     """Pr(k in n); k and p may be arrays."""
-    ways = np.array([float(math.comb(n, each)) for each in range(n + 1)])
-    return ways[k] * p**k * (1 - p) ** (n - k)
+    return scipy.special.binom(n, k) * p**k * (1 - p) ** (n - k)
 
 
-def predictive_pmf(belief: Beta, k: int, m: int) -> float:
-    """Pr(k in m), as likelihood × prior / posterior at any p. Importing scipy.stats would take a second."""
-    after = belief.update(k, m)
-    return float(binomial_pmf(k, m, after.mean) * belief.pdf(after.mean) / after.pdf(after.mean))
+def predictive_pmf(belief: Beta, k: Any, m: int) -> Any:
+    """Pr(k in m), as a ratio of Beta functions. Importing scipy.stats would take a second."""
+    a, b, log_beta = belief.alpha, belief.beta, scipy.special.betaln
+    return scipy.special.binom(m, k) * np.exp(log_beta(a + k, b + m - k) - log_beta(a, b))
 
 
 def random_walks(log_h: Callable, starts: Any, draws: int, step: float, **options: Any) -> np.ndarray:

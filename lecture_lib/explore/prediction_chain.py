@@ -45,7 +45,7 @@ def acceptance_factors() -> Explorer:
             scaled = values / values.max()
             left.plot(p, scaled[2:], **look, label=name)
             left.plot([x, z], scaled[:2], "o", color=look["color"])
-            right.fill_between([0, math.log10(ratio)], height - 0.2, height + 0.2, color=look["color"])
+            right.barh(height, math.log10(ratio), 0.4, color=look["color"])
             right.text(0, height + 0.3, f"{name}: {_factor(ratio)}", ha="center")
         right.vlines([0] * 3, np.arange(3) + 0.03, np.arange(3) + 0.55, color=style.INK, linewidth=1)
         left.plot([x, x, np.nan, z, z], [0, 1.04, np.nan, 0, 1.04], **style.GUIDE)
@@ -69,7 +69,6 @@ def acceptance_factors() -> Explorer:
         {
             "The way back": {"x": 0.45, "z": 0.25},
             "The prior objects": {"x": 0.65, "z": 0.8, "y": 14},
-            "Far out": {"z": 0.55},
         },
     )
 

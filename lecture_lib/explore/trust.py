@@ -76,7 +76,7 @@ def step_size_tradeoff() -> Explorer:
             (accepts, 100 * sweeps[name][0], 100 * rate),
             (worth, sweeps[name][1], 1_000 * ess / x.size),
         ):
-            ax.plot(SIZES, curve, color=style.GREY, linewidth=1.5, label="runs at other step sizes")
+            ax.plot(SIZES, curve, color=style.GREY, linewidth=1.5, label="other runs, at every step size")
             ax.plot(size, now, **style.DATA, markersize=9, label="this run")
         return (
             f"With step size {size:g}, {rate:.1%} of proposals are accepted. For θ₁, four chains of "
@@ -126,12 +126,6 @@ def _draw_chains(ground: Axes, paths: Axes, run: np.ndarray) -> None:
         paths.plot(n, x, color=colour, linewidth=0.8)
 
 
-def _measures(run: np.ndarray) -> tuple[float, float]:
-    """The R-hat and the ESS of θ₁."""
-    ranked = diagnostics.Ranked(run[0])
-    return ranked.rhat(), ranked.ess()
-
-
 def _rhat_text(rhat: float) -> str:
     return f"{rhat:.{3 if rhat < 1.1 else 2}f}" if np.isfinite(rhat) else "infinite"
 
@@ -170,7 +164,7 @@ def scattered_chains() -> Explorer:
         },
         {
             "Well mixed": {"size": 1.5, "hundreds": 50},
-            "Separate modes": {"name": "two modes", "size": 0.5, "hundreds": 50},
+            "Separate modes": {"name": "two modes", "size": 0.2, "hundreds": 50},
             "Steps that cross": {"name": "two modes", "size": 3.0, "hundreds": 50},
         },
     )
@@ -187,14 +181,15 @@ def missed_mode() -> Explorer:
 
     def draw(spread: float, size: float, reveal: bool, seed: int) -> str:
         run = whole_run(spread, size, seed)
-        rhat, ess = _measures(run[..., 200:])
+        kept = run[0, :, 200:]
+        rhat, ess = diagnostics.rhat(kept), diagnostics.ess(kept)
         if reveal:
             plane.shade(ground, MYSTERY)
         _draw_chains(ground, paths, run)
         paths.set_title(f"R-hat: {_rhat_text(rhat)}     ESS: {_two_digits(ess)}")
         truth = f"The exact mean is {MYSTERY.mean[0]}: half of the target lies in each of two modes."
         return (
-            f"After a burn-in of 200 steps, θ₁ averages {run[0, :, 200:].mean():z.1f}, with R-hat "
+            f"After a burn-in of 200 steps, θ₁ averages {kept.mean():z.1f}, with R-hat "
             f"{_rhat_text(rhat)} and an ESS of about {_two_digits(ess)}. "
             + (truth if reveal else "Would you trust it?")
         )
@@ -246,13 +241,7 @@ def error_bar_coverage() -> Explorer:
             for chosen, look, label in ((hit, style.ACCEPTED, "covers"), (~hit, style.REJECTED, "misses")):
                 ends = np.array([means - half, means + half, means * np.nan])[:, chosen]
                 ax.plot(np.repeat(run[chosen], 3), ends.T.ravel(), color=look["color"], linewidth=1.2)
-                ax.plot(
-                    run[chosen],
-                    means[chosen].clip(-0.98, 0.98),
-                    **look,
-                    markersize=3 if label == "covers" else 5,
-                )
-                ax.plot([], [], **look, label=label)
+                ax.plot(run[chosen], means[chosen].clip(-0.98, 0.98), **look, markersize=5, label=label)
             ax.axhline(0, **style.EXACT, label="exact mean")
             ax.set_title(f"Error = {formula}: {hit.sum()} cover")
             covered.append(hit.sum())

@@ -121,7 +121,7 @@ EXERCISES = [
             ),
         },
         hints=[
-            r"The answer is $E[\eta(\lambda) \mid \text{data}]$, not $\eta$ at the mean of $\lambda$.",
+            r"You need $\mathrm{E}[\eta(\lambda) \mid \text{data}]$, not $\eta$ at the mean of $\lambda$.",
             "Draw 20,000 values from Gamma(15, 9), apply `branching.poisson_extinction`, and average.",
         ],
         explanation=r"""

@@ -140,6 +140,9 @@ EXERCISES = [
             "That is the posterior density of λ at 18. The question is about the next count, not about λ.": (
                 lambda: _visitors().pdf(NEXT)
             ),
+            "That uses a flat prior. The prior 1/λ is Gamma(0, 0), so the shape is the sum of the counts.": (
+                lambda: _next_count(Gamma(1, 0).update(VISITORS))
+            ),
             "That is the posterior mean of λ. The question asks for a probability.": lambda: _visitors().mean,
         },
         hints=[

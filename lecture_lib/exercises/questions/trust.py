@@ -32,23 +32,6 @@ EXERCISES = [
         praise="That is five times the error of as many independent draws.",
     ),
     Value(
-        name="draws-for-an-error",
-        expected=lambda: 5_000 * (0.012 / 0.003) ** 2,
-        mistakes={
-            "The error falls as 1 / √N, so four times the draws only halves it.": (
-                lambda: 5_000 * 0.012 / 0.003
-            ),
-            "The root is on the wrong side: square the factor by which the error must fall.": (
-                lambda: 5_000 * math.sqrt(0.012 / 0.003)
-            ),
-            "That is how many more are needed. Give the total.": lambda: 5_000 * ((0.012 / 0.003) ** 2 - 1),
-        },
-        hints=[r"A longer run has the same $\tau$.", r"The error is proportional to $1 / \sqrt N$."],
-        explanation=r"A quarter of the error takes $4^2 = 16$ times the draws: $80{,}000$.",
-        code="answer = 5_000 * (0.012 / 0.003) ** 2",
-        praise="Each further correct digit costs a hundred times the draws.",
-    ),
-    Value(
         name="geometric-ess",
         expected=lambda: 9_000 / (1 + 2 * 0.8 / (1 - 0.8)),
         mistakes={
@@ -97,8 +80,8 @@ EXERCISES = [
         name="finding-a-missed-mode",
         expected=lambda: "c",
         mistakes={
-            "Twice as long halves the variance within the mode, but a rare crossing stays rare.": lambda: "a",
-            "Thinning only throws draws away. It cannot add a place that was never visited.": lambda: "b",
+            "That sharpens the estimate within this mode, but a rare crossing stays rare.": lambda: "a",
+            "That only throws draws away. It cannot add a place that was never visited.": lambda: "b",
             "Smaller steps make the valley between two modes even harder to cross.": lambda: "d",
         },
         hints=["R-hat can only see chains that disagree.", "What would put a chain in the other mode?"],
