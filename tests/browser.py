@@ -196,3 +196,13 @@ def slide_faults(page):
             return faults;
         }"""
     )
+
+
+def flip_a_card(deck):
+    """Flip the top card from the keyboard, and wait to see its answer."""
+    deck.locator(".flashcards-keys").wait_for(state="attached")
+    answer = deck.locator(".flashcards-answer p").first
+    answer.wait_for(state="detached")
+    deck.focus()
+    deck.page.keyboard.press("Space")
+    answer.wait_for()
