@@ -151,7 +151,7 @@ class MarkovChain:
     def simulate(self, steps: int, start: Hashable | None = None, rng: checks.Seed = None) -> np.ndarray:
         """A path of `steps + 1` states that begins at `start` (by default the first state)."""
         steps, row = checks.whole("steps", steps), self._first_row(start)
-        labels, cuts, generator = _as_array(self.states), self._cuts, np.random.default_rng(rng)
+        labels, cuts, generator = label_array(self.states), self._cuts, np.random.default_rng(rng)
         checks.fits_in_memory(f"A path of {steps:,} steps", steps * labels.itemsize, "Ask for fewer steps.")
         path = np.empty(steps + 1, labels.dtype)
         path[0] = labels[row]
@@ -275,8 +275,8 @@ def _transition_matrix(matrix: Any, states: tuple) -> np.ndarray:
     return result
 
 
-def _as_array(labels: tuple) -> np.ndarray:
-    """NumPy would turn (1, "a") into strings, and tuples into rows."""
+def label_array(labels: tuple) -> np.ndarray:
+    """States as a flat array. Left to itself, NumPy would turn (1, "a") into strings, and tuples into rows."""
     plain = {type(label) for label in labels} in ({int}, {float}, {str}, {bool})
     return np.array(labels) if plain else np.fromiter(labels, object)
 

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from . import checks, coupling
-from .markov import _as_array
+from .markov import label_array
 
 LIMIT = 2**20  # steps back
 UPDATES_PER_STEP = 8  # one attempt may call update this many times the limit, however many the states
@@ -243,4 +243,4 @@ def _draw(make: Callable[[int], coupling.Coupling], size: int | None, rng: check
         return draws[0]
     if all(isinstance(x, list | np.ndarray) for x in draws):
         return np.array(draws)
-    return _as_array(tuple(x.item() if isinstance(x, np.generic) else x for x in draws))
+    return label_array(tuple(x.item() if isinstance(x, np.generic) else x for x in draws))

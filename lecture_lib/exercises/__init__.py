@@ -16,8 +16,11 @@ import numpy as np
 from ..checks import Seed
 from . import answers, questions
 from .kinds import Behaviour, Exercise, Function, Unanswered, Value, Wrong
+from .watchdog import time_limit
 
 __all__ = ["Behaviour", "Function", "Value", "Verdict", "add", "catalogue", "check", "hint", "solution"]
+
+SECONDS = 8  # of processor time, for one check
 
 _hints_given: Counter[str] = Counter()
 
@@ -63,7 +66,7 @@ def check(name: str, answer: Any, rng: Seed = 0) -> Verdict:
     try:
         if answers.is_blank(answer):
             raise Unanswered
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), time_limit(SECONDS, "Your code was stopped. Does a loop never end?"):
             exercise.judge(answer, np.random.default_rng(rng))
     except Unanswered:
         message = (

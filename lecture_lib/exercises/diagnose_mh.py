@@ -48,8 +48,8 @@ DIVIDED_LOGS = "You divide one log by another. The log of a ratio is the differe
 UPHILL = "Your chain only ever moves uphill. Draw U at each step, and compare log U with log α, or U with α."
 STALE = "Each candidate is compared with the start. When the chain moves, update the stored log h(x) too."
 ALWAYS = (
-    "Every candidate ends up in your chain. Record the state, not the candidate, "
-    "and compare log U with log α, or U with α."
+    "Every candidate ends up in your chain. Record the state, not the candidate. Compare log U with log α, "
+    "or U with α; and subtract logs, never divide them."
 )
 FROZEN = "Your chain never leaves its start. When a candidate is accepted, it must become the current state."
 ROOTED = "Every candidate is proposed from the start. Update the current state, and pass that to `propose`."
@@ -93,13 +93,15 @@ class _Trial:
         self.g = [[(0.0, onward, 1 - onward)[(z - x) % 3] for z in range(3)] for x in range(3)]
         self.calls = 0
         self.proposed_from: list[int] = []
+        self.candidates: list[int] = []
 
     def log_h(self, x: float) -> float:
         return math.log(WEIGHTS[self._place(x)]) + self.shift
 
     def propose(self, x: float, rng: np.random.Generator) -> float:
         self.proposed_from.append(place := self._place(x))
-        return STATES[(place + (1 if rng.random() < self.onward else -1)) % 3]
+        self.candidates.append((place + (1 if rng.random() < self.onward else -1)) % 3)
+        return STATES[self.candidates[-1]]
 
     def log_g(self, z: float, x: float) -> float:
         chance = self.g[self._place(x)][self._place(z)]
@@ -120,6 +122,8 @@ class _Trial:
             raise Wrong(FROZEN)
         if moves > 10 and len(set(self.proposed_from)) == 1:
             raise Wrong(ROOTED)
+        if path[-100:].tolist() == self.candidates[-100:]:
+            raise Wrong(ALWAYS)
         counts = np.bincount(3 * path[:-1] + path[1:], minlength=9).reshape(3, 3)
         right = self._matrix(lambda hx, hz, out, back: hz * back / (hx * out))
         if _misfit(counts, right) > WORST_FIT:

@@ -1,6 +1,7 @@
 """The three kinds of exercise: a value, a function with one right output, and a function that is random."""
 
 import copy
+import re
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -77,7 +78,7 @@ class Value(Exercise):
             raise Wrong("That looks like a percentage. Divide it by 100.")
         if answers.matches(given, expected, self.tolerance, digits=1):
             raise Wrong("That is close, but rounded too far to tell. Give three significant digits.")
-        raise Wrong(f"It is not {show(given)}, and that is not a slip that we recognise.")
+        raise Wrong(f"It is not {_brief(given)}, and that is not a slip that we recognise.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,7 +150,8 @@ def call(f: Any, *arguments: Any) -> Any:
         if own and "ellipsis" in str(error):
             raise Unanswered from error
         place = f" at line {own[-1].lineno}, `{own[-1].line}`" if own and own[-1].line else ""
-        raise Wrong(f"{_as_call(f, arguments)} raised {type(error).__name__}{place}: {error}") from error
+        said = re.sub(r"\b_\w+\.(?=\w+\(\))", "", str(error))  # "propose()", not "_Trial.propose()"
+        raise Wrong(f"{_as_call(f, arguments)} raised {type(error).__name__}{place}: {said}") from error
     if (
         result is None
         and getattr(f, "__code__", None)

@@ -112,3 +112,12 @@ def test_hints_come_one_at_a_time():
     first, second = exercises.hint("count"), exercises.hint("count")
     assert "one" in first and "two" not in first and "two" in second
     assert exercises.solution("count") == "Because.\n\n```python\nanswer = 1\n```"
+
+
+def test_a_loop_that_never_ends_is_stopped(monkeypatch):
+    def endless(x):
+        while True:
+            x += 0
+
+    monkeypatch.setattr(exercises, "SECONDS", 0.2)
+    assert "never end" in str(exercises.check("log-h", endless))

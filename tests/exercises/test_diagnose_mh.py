@@ -88,6 +88,16 @@ def until_accepted(accepts):
     return sampler
 
 
+def records_candidates(log_h, propose, log_g, start, steps, rng):
+    x, chain = start, []
+    for _ in range(steps):
+        z = propose(x, rng)
+        if math.log(rng.random()) < log_h(z) - log_h(x) + log_g(x, z) - log_g(z, x):
+            x = z
+        chain.append(z)
+    return chain
+
+
 def stale(log_h, propose, log_g, start, steps, rng):
     moves = with_test(lambda rng, hx, hz, out, back: math.log(rng.random()) < hz - log_h(start) + back - out)
     return moves(log_h, propose, log_g, start, steps, rng)
@@ -140,6 +150,7 @@ FAULTS = {
     "U against log α": (mh.UPHILL, with_coin(lambda rng, r: rng.random() < r)),
     "no coin": (mh.UPHILL, with_coin(lambda rng, r: r > 0)),
     "log U against α": (mh.ALWAYS, with_coin(lambda rng, r: math.log(rng.random()) < math.exp(r))),
+    "candidates recorded": (mh.ALWAYS, records_candidates),
     "stale": (mh.STALE, stale),
     "rooted": (mh.ROOTED, rooted),
     "frozen": (mh.FROZEN, with_coin(lambda rng, r: False)),
