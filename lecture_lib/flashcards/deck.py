@@ -113,7 +113,7 @@ class Deck(ipywidgets.VBox):
         for card in self.cards:
             if card.topic and card.topic != topic:
                 parts.append(f"**{(topic := card.topic)}**")
-            parts += [card.question, "<details><summary>Answer</summary>", _answer(card), "</details>"]
+            parts += [card.question, "<details><summary>Answer</summary>", _answer(card), "</details><hr>"]
         still = {"text/plain": repr(self), "text/markdown": "\n\n".join(parts)}
         return {**super()._repr_mimebundle_(**kwargs), **still}
 
