@@ -18,10 +18,11 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from . import checks, examples, progress
+from . import checks, examples, progress, quadrature
 
 MOST_POINTS = 1_000_000
 BLOCK = 50_000  # numbers worked on at a time
+TOLERANCE = 1e-7  # for choosing the panels; the rule then used on them is finer still
 
 
 class Posterior:
@@ -48,10 +49,10 @@ class Posterior:
             raise ValueError(f"bound is {bound}, but with no bound the posterior is improper. Try bound=2.")
         self.bound = checks.number("bound", checks.positive("bound", bound), 1e-100, 1e100)
         self._freedom = len(self.x) - 1
-        self._edges, edge_sse = self._stretches()
-        self.best = self._least_squares(int(edge_sse.argmin()))
+        self._edges = self._panels()
+        self.best = self._least_squares()
         self.sse = float(self._sse(self.best))
-        self._nodes, widths = _gauss(self._edges)
+        self._nodes, widths = quadrature.nodes(self._edges)
         sse = self._sse(self._nodes)
         masses = widths * self._height(sse)
         self._area = masses.sum()
@@ -73,7 +74,7 @@ class Posterior:
     def cdf(self, theta1: float) -> float:
         """The posterior probability that θ₁ is below this value."""
         end = checks.number("theta1", theta1)
-        nodes, widths = _gauss(np.r_[self._edges[self._edges < end], min(end, self.bound)])
+        nodes, widths = quadrature.nodes(np.r_[self._edges[self._edges < end], min(end, self.bound)])
         return float(widths @ self.pdf(nodes))
 
     def predictive(self, x: float) -> "Predictive":
@@ -100,38 +101,25 @@ class Posterior:
         """The density as a fraction of its peak, which cannot overflow."""
         return (self.sse / sse) ** (self._freedom / 2)
 
-    def _stretches(self) -> tuple[np.ndarray, np.ndarray]:
-        """Cut (0, bound) where the density changes, however narrow its peak. Gives the cuts and their SSE."""
+    def _panels(self) -> np.ndarray:
+        """Edges that cut (0, bound) finely wherever the density changes."""
         sizes = abs(self.x[self.x != 0])
-        # Below `low` the curve is straight at every x; above `high` it has reached 1 at every x.
+        # Below `low` the curve is straight at every x; above `high` it is 1, and the density is flat.
         low, high = min(0.01 / sizes.max(), self.bound), min(40 / sizes.min(), self.bound)
-        edges = np.unique(np.r_[0, np.geomspace(low, high, 2 + int(3 * math.log(high / low))), self.bound])
-        sse = self._sse(edges)
-        while True:
-            log_h, widths = -self._freedom / 2 * np.log(sse / sse.min()), np.diff(edges)
-            ends = np.exp([log_h[:-1], log_h[1:]]) * widths
-            share = ends.max(axis=0) / ends.mean(axis=0).sum()
-            rise = np.diff(log_h)
-            steep = abs(rise) > 1
-            # Beside a local peak, even a low one, the summit may be hidden between two cuts.
-            peak = (
-                np.r_[True, rise >= 0] & np.r_[rise <= 0, True] & (np.r_[False, steep] | np.r_[steep, False])
-            )
-            heavy = (share > 0.04) & (edges[:-1] < high)
-            split = (heavy | (steep & (share > 1e-10)) | peak[:-1] | peak[1:]) & (widths > 1e-14 * edges[1:])
-            if not split.any():
-                return edges, sse
-            places = np.flatnonzero(split) + 1
-            middles = (edges[places - 1] + edges[places]) / 2
-            edges, sse = np.insert(edges, places, middles), np.insert(sse, places, self._sse(middles))
+        first = np.unique(np.r_[0, np.geomspace(low, high, 2 + int(2 * math.log(high / low)))])
 
-    def _least_squares(self, nearest: int) -> float:
-        """Zoom in on the best θ₁ from the cuts on either side of the best cut."""
+        def log_h(theta1: np.ndarray) -> np.ndarray:
+            return -self._freedom / 2 * np.log(self._sse(theta1))
+
+        return np.union1d(quadrature.log_integral(log_h, first, TOLERANCE)[1], self.bound)
+
+    def _least_squares(self) -> float:
+        """Zoom in on the best θ₁, starting from the best of the edges."""
         grid = self._edges
         for _ in range(10):
-            grid = np.linspace(grid[max(nearest - 1, 0)], grid[min(nearest + 1, len(grid) - 1)], 9)
             nearest = int(self._sse(grid).argmin())
-        return float(grid[nearest])
+            grid = np.linspace(grid[max(nearest - 1, 0)], grid[min(nearest + 1, len(grid) - 1)], 9)
+        return float(grid[self._sse(grid).argmin()])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -202,10 +190,3 @@ def check_data(x: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     if not x.any():
         raise ValueError("Every x is 0, where the curve is 0 whatever θ₁ is. Give a point with another x.")
     return x, y
-
-
-def _gauss(edges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The nodes and weights of four-point Gauss-Legendre quadrature between each edge and the next."""
-    nodes, weights = np.polynomial.legendre.leggauss(4)
-    half = np.diff(edges)[:, None] / 2
-    return (edges[:-1, None] + half * (1 + nodes)).ravel(), (half * weights).ravel()

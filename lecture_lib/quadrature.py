@@ -35,7 +35,9 @@ def first_edges(low: float, high: float) -> np.ndarray:
     return np.concatenate([low + near_low[::-1], middle, high - near_high])
 
 
-def log_integral(log_h: Callable, edges: np.ndarray) -> tuple[float, np.ndarray]:
+def log_integral(
+    log_h: Callable, edges: np.ndarray, tolerance: float = TOLERANCE
+) -> tuple[float, np.ndarray]:
     """log ∫ h from the first edge to the last, and the finer edges that it took. `log_h` gets arrays."""
     with progress.bar(None, "points") as advance:
         logs = _tabulate(log_h, edges[:-1], edges[1:], advance)
@@ -43,7 +45,7 @@ def log_integral(log_h: Callable, edges: np.ndarray) -> tuple[float, np.ndarray]
             widths, h = np.diff(edges), np.exp(logs - top)
             masses, errors = widths * (h @ _FINE), widths * abs(h @ (_FINE - _COARSE))
             rounding = 1e-15 * abs(top) * masses  # a large log has few digits after the point
-            split = (errors > TOLERANCE * masses.sum() + rounding) | _may_hide_a_peak(logs)
+            split = (errors > tolerance * masses.sum() + rounding) | _may_hide_a_peak(logs)
             split &= widths > 64 * np.spacing(np.maximum(abs(edges[1:]), 1e-40 * (edges[-1] - edges[0])))
             if not split.any():
                 return float(top + math.log(masses.sum())), edges
@@ -58,6 +60,13 @@ def log_integral(log_h: Callable, edges: np.ndarray) -> tuple[float, np.ndarray]
             logs, new = logs.repeat(pieces, axis=0), split.repeat(pieces)
             logs[new] = _tabulate(log_h, edges[:-1][new], edges[1:][new], advance)
     return -math.inf, edges
+
+
+def nodes(edges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Four Gauss-Legendre points in each panel, and their weights, for more integrals on the same edges."""
+    places, weights = np.polynomial.legendre.leggauss(4)
+    half = np.diff(edges)[:, None] / 2
+    return (edges[:-1, None] + half * (1 + places)).ravel(), (half * weights).ravel()
 
 
 def log_sliver(log_h: Callable, end: float, edge: float) -> float:
