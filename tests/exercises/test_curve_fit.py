@@ -15,7 +15,7 @@ from lecture_lib.exercises.questions import curve_fit
         ("curve-acceptance", "0.180"),
         ("curve-below-limit", "0.6793"),
         ("curve-tail-takes-over", "940"),
-        ("decay-prediction", "0.135"),
+        ("decay-prediction", "0.141"),
     ],
 )
 def test_the_explanation_quotes_the_answer(name, quoted):
@@ -37,3 +37,7 @@ def test_a_log_posterior_with_all_its_constants_passes():
         return log_prior + scipy.stats.norm.logpdf(y, theta[0] * np.exp(-theta[1] * x), theta[2]).sum()
 
     assert exercises.check("decay-log-posterior", log_posterior)
+
+
+def test_a_prediction_from_the_posterior_means_alone_fails():
+    assert not exercises.check("decay-prediction", scipy.stats.norm.sf(10.5, 9.87, 0.443))

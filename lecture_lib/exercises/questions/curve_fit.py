@@ -34,7 +34,7 @@ def decay(theta: Any, x: Any, y: Any, slip: str = "") -> float:
     if sd <= 0 or (min(size, rate) <= 0 and slip != "signs"):
         return 0.0 if slip == "zero" else -math.inf
     sse = ((y - size * np.exp(-rate * x)) ** 2).sum()
-    logs = {"no log": 0, "one log": 1}.get(slip, len(x))
+    logs = {"no log": 0, "one log": 1, "five": 5}.get(slip, len(x))
     log_likelihood = -logs * math.log(sd) - sse / (2 * (sd if slip == "variance" else sd**2))
     log_prior = -size * (10 if slip == "rate" else 1 / 10) - rate - sd
     return log_likelihood + (0 if slip == "no prior" else log_prior)
@@ -44,7 +44,7 @@ def decay_above(level: float, hour: float, noise: bool = True, plug_in: bool = F
     """Pr(y_new > level), on a grid that holds all but a trace of the posterior."""
     from scipy.special import ndtr
 
-    size, rate, sd = np.ogrid[6:14:81j, 0.08:0.45:149j, 0.1:2.5:61j]
+    size, rate, sd = np.ogrid[6.05:14.05:81j, 0.08:0.45:149j, 0.1:2.5:61j]
     sse = sum((y - size * np.exp(-rate * x)) ** 2 for x, y in zip(HOURS, LEVELS, strict=True))
     h = np.exp(-len(HOURS) * np.log(sd) - sse / (2 * sd**2) - size / 10 - rate - sd)
     gap = size * np.exp(-rate * hour) - level
@@ -90,8 +90,8 @@ EXERCISES = [
         name="curve-acceptance",
         expected=lambda: min(1.0, likelihood_ratio()),
         mistakes={
-            "Either the ratio is upside down, or the factor 1/θ₂ of each normal density is missing. "
-            "That factor is no constant here, because θ₂ changes.": lambda: 1.0,
+            "Either the ratio is upside down, or you have lost the factor 1/θ₂ of each of the five normal "
+            "densities. It is no constant here, because θ₂ changes.": lambda: 1.0,
             "A ratio of the exponentials alone leaves out the factor 1/θ₂ of each normal density.": lambda: (
                 likelihood_ratio(power=0)
             ),
@@ -125,6 +125,9 @@ EXERCISES = [
         mistakes={
             NO_NOISE: lambda: curve.Posterior().cdf(math.atanh(0.98) / 5),
             PLUG_IN: lambda: plug_in_below(0.98),
+            "That treats the posterior means as the truth. Simulate one new y for each draw.": lambda: (
+                normal_below(0.98, examples.curve(10, curve.Posterior().mean[0]), curve.Posterior().mean[1])
+            ),
             OTHER_SIDE: lambda: 1 - curve.Posterior().predictive(10).cdf(0.98),
         },
         hints=[
@@ -187,6 +190,7 @@ EXERCISES = [
                 "no prior": "That is the log likelihood. The priors are not flat here, so add their logs.",
                 "no log": "Each normal density has a factor 1/θ₃, and θ₃ is unknown: keep −n log θ₃.",
                 "one log": "There is a factor 1/θ₃ for each of the n points, so −log θ₃ is needed n times.",
+                "five": "The 5 in −5 log θ₃ was the number of points. Here that is `len(x)`.",
                 "variance": "θ₃ is a standard deviation, so the squared errors are divided by 2θ₃².",
                 "rate": "An exponential prior with mean 10 has rate 1/10, so its log is −θ₁/10.",
                 "signs": "The priors rule out a negative θ₁ or θ₂ as well. Return `-np.inf` there too.",
@@ -222,21 +226,22 @@ EXERCISES = [
     ),
     Value(
         name="decay-prediction",
-        expected=lambda: decay_above(1, 12),
-        tolerance=0.02,
+        expected=lambda: decay_above(10.5, 0),
+        tolerance=0.025,
         mistakes={
-            NO_NOISE: lambda: decay_above(1, 12, noise=False),
-            PLUG_IN: lambda: decay_above(1, 12, plug_in=True),
-            OTHER_SIDE: lambda: 1 - decay_above(1, 12),
+            "That is too sure. A prediction needs both the spread of θ and the noise: simulate one "
+            "measurement for each draw.": lambda: decay_above(10.5, 0, noise=False),
+            PLUG_IN: lambda: decay_above(10.5, 0, plug_in=True),
+            OTHER_SIDE: lambda: 1 - decay_above(10.5, 0),
         },
         hints=[
             "Sample `lambda theta: decay_log_posterior(theta, hours, levels)`, starting at `[10, 0.2, 1]`.",
             "Look at the summary and at `plots.trace`. Then `size, rate, sd = trace.pooled` gives the draws.",
-            "Simulate `rng.normal(size * np.exp(-12 * rate), sd)`, and count.",
+            "At 0 hours the curve is θ₁, so simulate `rng.normal(size, sd)`, and count.",
         ],
         explanation=r"""
             Sample the posterior, check that the summary has no warning and that the paths overlap, then
-            simulate one measurement for each draw. A fine grid gives $0.135$.""",
+            simulate one measurement for each draw. A fine grid gives $0.141$.""",
         code="""
             import numpy as np
             from lecture_lib import mcmc
@@ -254,7 +259,7 @@ EXERCISES = [
             rng = np.random.default_rng(1)
             trace = mcmc.metropolis_hastings(log_h, [10, 0.2, 1], bounds=(0, None), rng=rng)
             size, rate, sd = trace.pooled
-            answer = np.mean(rng.normal(size * np.exp(-12 * rate), sd) > 1)""",
+            answer = np.mean(rng.normal(size, sd) > 10.5)""",
         praise="Write the log posterior, sample, check, simulate: the same four steps serve any model.",
     ),
 ]
