@@ -150,6 +150,11 @@ EXERCISES = [
                 RHO * GIVEN,
                 1 - RHO**2,
             ],
+            "Halve the 2.4 when you complete the square: (x₁ − m)² = x₁² − 2mx₁ + m².": lambda: [
+                2 * RHO * GIVEN,
+                math.sqrt(1 - RHO**2),
+            ],
+            "The mean is right, but 0.72 is twice the variance.": lambda: [RHO * GIVEN, math.sqrt(0.72)],
             "That is the distribution of x₁ when x₂ is unknown. Gibbs draws it given x₂.": lambda: [0.0, 1.0],
             "The mean is right, but knowing x₂ also narrows x₁. Look at the divisor, 0.72.": lambda: [
                 RHO * GIVEN,
@@ -219,7 +224,8 @@ EXERCISES = [
             = \frac{\lVert z - c(x) \rVert^2 - \lVert x - c(z) \rVert^2}{2 \varepsilon^2}.
             $$
 
-            To run it, pass `proposal=lambda x, rng: langevin(x, ridge.gradient, 0.3, rng)`.""",
+            On the ridge it does not beat the walk. Most candidates are accepted, but the narrow direction
+            keeps $\varepsilon$ small, and one short leap does not get far.""",
         code="""
             import numpy as np
 
