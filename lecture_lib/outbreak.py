@@ -22,7 +22,6 @@ from .conjugate import Dirichlet, Gamma
 
 MODELS = ("Poisson", "negative binomial", "Dirichlet")
 PRIOR_TOP = 5
-BOUNDS = ((0, PRIOR_TOP), (0, PRIOR_TOP))
 MOST_INFECTED = 200
 
 

@@ -46,7 +46,7 @@ def test_the_posterior_by_mcmc_and_not_under_another_prior():
             return outbreak.log_likelihood(*theta, COUNTS) + log_prior(*theta)
 
         return mcmc.metropolis_hastings(
-            log_posterior, [1, 1], 2_000, bounds=outbreak.BOUNDS, chains=32, vectorized=True, rng=1
+            log_posterior, [1, 1], 2_000, bounds=(0, 5), chains=32, vectorized=True, rng=1
         )
 
     trace, means = run(lambda r, k: 0), outbreak.grid_posterior(COUNTS).means

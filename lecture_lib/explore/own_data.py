@@ -48,9 +48,11 @@ def outbreak_check(data: Any = HONG_KONG) -> Explorer:
 
         # The window has room for what any of the models expects, so that it holds still.
         expected = [counts[0], n * np.exp(-(counts @ j) / n), n * (counts[0] + 1) / (n + top + 1)]
-        margin = 2.5 * np.sqrt(n)
-        window = max(min(expected) - margin, 0), min(max(expected) + margin, n)
-        p_zeros = _compare(zeros, copies[:, 0], counts[0], *window)
+        unit = np.sqrt(_room(n))
+        left, right = unit * (
+            np.round(np.array([min(expected), max(expected)]) / unit) + np.array([-2.5, 2.5])
+        )
+        p_zeros = _compare(zeros, copies[:, 0], counts[0], max(left, 0), min(right, _room(n)))
         p_most = _compare(most, outbreak.largest(copies), top, 0, top + 10)
         verdict = (
             "The data would be a surprise if this model were true."
@@ -152,17 +154,19 @@ def three_posteriors(data: Any = HONG_KONG) -> Explorer:
         right *= 2 ** max(np.ceil(np.log2(np.quantile(draws, 0.9) / right)), 0)  # it moves only if it must
         after.set_xlim(0, right)
         before.set_xlim(0, len(counts) - spare + 9)
-        _outline(before, prior.sample(DRAWS // 2, seed) @ j, len(counts) - spare + 9, **style.PRIOR)
+        _histogram(
+            before, prior.sample(DRAWS // 2, seed) @ j, before.get_xlim()[1], color=style.PRIOR["color"]
+        )
         r = np.union1d(outbreak.middles(grid.mean_edges), np.linspace(0, right, 200)[1:])
         marginal = grid.mass.sum(axis=1) / np.diff(grid.mean_edges)
         densities = gamma.pdf(r), np.interp(r, outbreak.middles(grid.mean_edges), marginal, 0, 0)
         for i, (density, dash) in enumerate(zip(densities, ("--", "-"), strict=True)):
             after.plot(r, density / density.max(), dash, color=style.CHAINS[i], label=outbreak.MODELS[i])
-        _outline(after, draws, right, color=style.CHAINS[2], label="Dirichlet")
+        _histogram(after, draws, right, color=style.CHAINS[2], label="Dirichlet")
         return (
             f"Posterior mean of R: Poisson {gamma.mean:.2f}, negative binomial {grid.means[0]:.2f}, "
-            f"Dirichlet {mean:.2f}. The Dirichlet prior adds {alpha * len(j):.3g} imagined cases, who infect "
-            f"{j.mean():g} each on average; it gives Pr(R > 1) {_about((draws > 1).mean())}."
+            f"Dirichlet {mean:.2f}. With N = {j[-1]} the Dirichlet adds {alpha * len(j):.3g} imagined cases, "
+            f"who infect {j.mean():g} each on average, and gives Pr(R > 1) {_about((draws > 1).mean())}."
         )
 
     return Explorer(
@@ -170,7 +174,7 @@ def three_posteriors(data: Any = HONG_KONG) -> Explorer:
         draw,
         {
             "data": TableInput(data, "infected"),
-            "spare": controls.slider("N − largest seen", 0, 0, 10),
+            "spare": controls.slider("raise N by", 0, 0, 10),
             "alpha": controls.notches("pseudocount α", 1, (0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2)),
             "seed": controls.NewDraw(),
         },
@@ -186,9 +190,14 @@ def _counts(data: Any) -> np.ndarray:
     return outbreak.tally(*columns(data, "infected"))
 
 
+def _room(cases: int) -> float:
+    """Up to a quarter more than this, so that the axes hold still while a few cases are typed in."""
+    return 1.25 ** np.ceil(np.log(cases) / np.log(1.25))
+
+
 def _show_counts(ax: Axes, counts: np.ndarray) -> None:
     """On a square-root scale, where both 199 and 1 can be seen."""
-    j, n = np.arange(len(counts)), counts.sum()
+    j, n = np.arange(len(counts)), _room(counts.sum())
     ax.plot(j, np.sqrt(counts), **OBSERVED)
     ticks = [0]
     for tick in (digit * 10**power for power in range(8) for digit in (1, 2, 5)):
@@ -223,8 +232,9 @@ def _shares(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return cases, infections
 
 
-def _outline(ax: Axes, draws: np.ndarray, right: float, **look: Any) -> None:
+def _histogram(ax: Axes, draws: np.ndarray, right: float, **look: Any) -> None:
     """A histogram from 0 to `right`, scaled to height 1."""
     heights, edges = np.histogram(draws, 60, (0, right))
-    x, y = np.repeat(edges, 2), np.r_[0, np.repeat(heights, 2), 0] / max(heights.max(), 1)
-    ax.fill(x, y, color=look["color"], alpha=0.4, linewidth=0, label=look.get("label"), zorder=1)
+    plots.add_bars(
+        ax, outbreak.middles(edges), heights / max(heights.max(), 1), right / 60, alpha=0.4, **look
+    )

@@ -26,6 +26,15 @@ def test_the_check_faults_only_the_poisson_on_the_outbreak():
             assert max(map(int, found.groups())) < 5
 
 
+@pytest.mark.parametrize("name", NAMES)
+def test_the_axes_hold_still_when_a_case_is_added(name):
+    explorer = getattr(explore, name)()
+    before = [ax.axis() for ax in explorer.figure.axes]
+    explorer.set(data=explorer.values["data"] + " 1")
+    assert [ax.axis() for ax in explorer.figure.axes] == before
+    explorer.close()
+
+
 def test_too_little_spread_is_a_surprise_too():
     assert "surprise" in captions(explore.outbreak_check([1] * 50))[None]
 

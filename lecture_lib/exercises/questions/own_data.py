@@ -92,6 +92,9 @@ EXERCISES = [
             "You added the imagined infections, but the imagined cases belong in the denominator too.": (
                 lambda: _dirichlet_mean(N) * (COUNTS.sum() + N + 1) / COUNTS.sum()
             ),
+            "You added the imagined cases, but not the people that they infect.": lambda: (
+                _dirichlet_mean(N, 0) * COUNTS.sum() / (COUNTS.sum() + N + 1)
+            ),
             "That is the prior mean. Add the data.": lambda: N / 2,
         },
         hints=[
@@ -229,6 +232,6 @@ EXERCISES = [
 
             answer = log_germination
         """,
-        praise="Steps 3 to 5 of the template now apply as they stand, with your own start and bounds.",
+        praise="To sample it, hand the sampler `lambda theta: log_germination(theta, x, n, y)`.",
     ),
 ]
