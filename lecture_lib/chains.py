@@ -5,13 +5,44 @@ vectorized density. Random numbers are drawn in blocks, since a call to the gene
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 
 from . import checks
 from .target import Target, check_vectorized, for_many, undefined
+
+
+def one_chain(
+    log_h: Callable,
+    x: Any,
+    log_hx: float,
+    jumps: Iterable,
+    log_uniforms: Iterable[float],
+    proposal: Callable | None = None,
+    rng: np.random.Generator | None = None,
+) -> tuple[list, float, int]:
+    """One step for each log U, to x + jump unless there is a proposal.
+
+    Returns the states after x, log h at the last of them, and the number of moves accepted.
+    """
+    path, accepted, log_g_ratio = [], 0, 0.0
+    for jump, log_u in zip(jumps, log_uniforms, strict=True):
+        if proposal is None:
+            z = x + jump
+        else:
+            z, log_g_ratio = proposal(x, rng)
+        log_hz = log_h(z)
+        if log_u < log_hz - log_hx + log_g_ratio:
+            x, log_hx, accepted = z, log_hz, accepted + 1
+        elif log_g_ratio != log_g_ratio and log_hz > -math.inf:
+            raise ValueError(
+                f"proposal gave a Hastings ratio of nan for the move from {checks.show(x)} to "
+                f"{checks.show(z)}. Return -inf for a move that cannot be undone."
+            )
+        path.append(x)
+    return path, log_hx, accepted
 
 
 class Chains:
@@ -60,25 +91,13 @@ class Chains:
         return -self.rng.standard_exponential((steps, self.count))  # distributed as log U
 
     def _one_by_one(self, steps: int, jumps: np.ndarray, proposal: Any) -> np.ndarray:
-        log_h, rng, log_uniforms, paths = self.target.at, self.rng, self._log_uniforms(steps), []
+        log_uniforms, paths = self._log_uniforms(steps), []
         for chain, x in enumerate(self._points()):
-            log_hx, log_g_ratio, accepted, path = float(self.log_h[chain]), 0.0, 0, []
             own_jumps = jumps[..., chain] if jumps.ndim == 3 else jumps[:, chain].tolist()
-            for jump, log_u in zip(own_jumps, log_uniforms[:, chain].tolist(), strict=True):
-                if proposal is None:
-                    z = x + jump
-                else:
-                    z, log_g_ratio = proposal(x, rng)
-                log_hz = log_h(z)
-                if log_u < log_hz - log_hx + log_g_ratio:
-                    x, log_hx, accepted = z, log_hz, accepted + 1
-                elif log_g_ratio != log_g_ratio and log_hz > -math.inf:
-                    raise ValueError(
-                        f"proposal gave a Hastings ratio of nan for the move from {checks.show(x)} to "
-                        f"{checks.show(z)}. Return -inf for a move that cannot be undone."
-                    )
-                path.append(x)
-            self.log_h[chain] = log_hx
+            coins, log_hx = log_uniforms[:, chain].tolist(), float(self.log_h[chain])
+            path, self.log_h[chain], accepted = one_chain(
+                self.target.at, x, log_hx, own_jumps, coins, proposal, self.rng
+            )
             self.accepted[chain] += accepted
             paths.append(np.array(path))
         states = np.stack(paths, axis=-1)

@@ -1,5 +1,6 @@
 """The course's data and models, each defined once."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -62,15 +63,20 @@ class Target2D:
     window: tuple[float, float, float, float]  # left, right, bottom, top: holds nearly all the mass
 
 
+def _coordinates(point: Any) -> Any:
+    """One point as plain floats, on which Python is several times quicker than NumPy."""
+    return point.tolist() if getattr(point, "ndim", 0) == 1 else point
+
+
 def correlated(rho: float = 0.95) -> Target2D:
     """Two standard normals with correlation ρ: a narrow ridge."""
 
     def log_density(point: Any) -> Any:
-        x, y = point
+        x, y = _coordinates(point)
         return -(x * x - 2 * rho * x * y + y * y) / (2 * (1 - rho**2))
 
     def gradient(point: Any) -> np.ndarray:
-        x, y = point
+        x, y = _coordinates(point)
         return np.array([rho * y - x, rho * x - y]) / (1 - rho**2)
 
     return Target2D(log_density, gradient, (0, 0), (1, 1), (-4, 4, -4, 4))
@@ -80,11 +86,12 @@ def banana() -> Target2D:
     """x ~ Normal(0, 1), and given x, y ~ Normal((x² − 1) / 2, 0.3²): a ridge that bends."""
 
     def log_density(point: Any) -> Any:
-        x, y = point
-        return -x * x / 2 - (y - (x * x - 1) / 2) ** 2 / (2 * 0.3**2)
+        x, y = _coordinates(point)
+        gap = y - (x * x - 1) / 2
+        return -x * x / 2 - gap * gap / (2 * 0.3**2)
 
     def gradient(point: Any) -> np.ndarray:
-        x, y = point
+        x, y = _coordinates(point)
         pull = (y - (x * x - 1) / 2) / 0.3**2
         return np.array([x * pull - x, -pull])
 
@@ -96,12 +103,13 @@ def two_modes(centre: float = 2.0) -> Target2D:
     variance = 0.25
 
     def log_density(point: Any) -> Any:
-        x, y = point
-        pull = centre * x / variance
-        return np.logaddexp(pull, -pull) - (x * x + y * y + centre**2) / (2 * variance)
+        x, y = _coordinates(point)
+        gap = abs(x) - centre  # to the nearer mode; the other adds a share that cannot overflow
+        other = math.e ** (-2 * centre * abs(x) / variance)
+        return np.log1p(other) - (gap * gap + y * y) / (2 * variance)
 
     def gradient(point: Any) -> np.ndarray:
-        x, y = point
+        x, y = _coordinates(point)
         return np.array([centre * np.tanh(centre * x / variance) - x, -y]) / variance
 
     edge = centre + 2

@@ -276,7 +276,7 @@ def _transition_matrix(matrix: Any, states: tuple) -> np.ndarray:
 
 
 def label_array(labels: tuple) -> np.ndarray:
-    """States as a flat array. Left to itself, NumPy would turn (1, "a") into strings, and tuples into rows."""
+    """States as a flat array. NumPy alone would turn (1, "a") into strings, and tuples into rows."""
     plain = {type(label) for label in labels} in ({int}, {float}, {str}, {bool})
     return np.array(labels) if plain else np.fromiter(labels, object)
 

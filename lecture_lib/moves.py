@@ -37,7 +37,7 @@ def independent_normal(mean: ArrayLike, sd: ArrayLike) -> Proposal:
                 f"{checks.show(x)}. Give each as one number, or one for each coordinate."
             )
         here, there = (x - centre) / width, rng.standard_normal(shape)
-        return centre + width * there, (np.dot(there, there) - np.dot(here, here)) / 2
+        return centre + width * there, (np.dot(there + here, there - here)) / 2
 
     return proposal
 

@@ -58,16 +58,16 @@ def add_histogram(
     x, y = np.repeat(edges, 2), np.r_[0, np.repeat(density, 2), 0]
     if look.pop("sideways", False):
         x, y = y, x
-    _add_polygon(ax, x, y, **{**style.SIMULATED, "label": label, **look})
+    add_polygon(ax, x, y, **{**style.SIMULATED, "label": label, **look})
 
 
 def add_bars(ax: Axes, x: ArrayLike, heights: ArrayLike, width: float = 0.8, **look: Any) -> None:
     """Draw bars centred on x, as one polygon."""
     corners = np.asarray(x)[:, None] + np.array([-1, -1, 1, 1]) * width / 2
-    _add_polygon(ax, corners.ravel(), np.outer(heights, [0, 1, 1, 0]).ravel(), **look)
+    add_polygon(ax, corners.ravel(), np.outer(heights, [0, 1, 1, 0]).ravel(), **look)
 
 
-def _add_polygon(ax: Axes, x: np.ndarray, y: np.ndarray, **look: Any) -> None:
+def add_polygon(ax: Axes, x: ArrayLike, y: ArrayLike, **look: Any) -> None:
     """`ax.fill`, without its slow walk over every corner."""
     corners = np.column_stack([x, y])
     ax.add_artist(Polygon(corners, **{"linewidth": 0, **look}))

@@ -100,7 +100,7 @@ def checked(proposal: Proposal, shape: tuple[int, ...]) -> Proposal:
         result = proposal(x.copy() if shape else x, rng)
         if isinstance(result, tuple) and len(result) == 2:
             z, log_ratio = np.array(result[0]), result[1]
-            is_number = isinstance(log_ratio, float | int) or np.shape(log_ratio) == ()
+            is_number = isinstance(log_ratio, (float, int)) or not np.shape(log_ratio)
             if z.shape == shape and z.dtype.kind in "biuf" and is_number and log_ratio is not None:
                 return z if shape else z.item(), float(log_ratio)
         raise TypeError(

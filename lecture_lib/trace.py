@@ -1,4 +1,4 @@
-"""What a run gives back: a `Trace` of draws, and `Estimate`s that know their Monte Carlo error."""
+"""What a run gives back: the `Trace` of its draws, and the `Estimate`, which knows its Monte Carlo error."""
 
 import html
 import math

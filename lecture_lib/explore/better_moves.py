@@ -1,26 +1,56 @@
 """Four moves on a target in the plane: one proposal at a time, one Hamiltonian path, and a race."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from .. import diagnostics, examples, moves, plots, style
+from .. import diagnostics, examples, mcmc, moves, plots, proposals, style
 from ..checks import show
 from ..examples import Target2D
 from . import controls
 from .explorer import Explorer
 from .plane import shade
-from .plane_moves import COSTS, MOVES, chain
 
 __all__ = ["leapfrog_path", "move_by_move", "move_race"]
 
+MOVES = ("random walk", "independence", "Gibbs", "Hamiltonian")
+LEAP, LEAPS = 0.22, 10  # the Hamiltonian step, in standard deviations, and how many are taken
+# Evaluations a proposal: of h, of a conditional, or of the gradient (L + 1 of those, and then one of h).
+COSTS = dict(zip(MOVES, (1, 1, 1, LEAPS + 2), strict=True))
 SIZES = (0.1, 0.25, 0.5, 1, 1.5, 2, 4)
-PROPOSALS, BUDGET = 100, 2_400
+PROPOSALS, BUDGET = 100, 2_000
 PLANE = {"xlabel": "x₁", "ylabel": "x₂"}
 WINDOW = (-4, 4, -4, 4.5)  # room for each of the course's targets, so that the axes hold still
+
+# How to draw each coordinate given the other. On the banana x₁ has no standard distribution, so it walks.
+CONDITIONALS: dict[Target2D, list] = {
+    examples.TARGETS["correlated"]: [
+        lambda x, rng: rng.normal(0.95 * x[1], math.sqrt(1 - 0.95**2)),
+        lambda x, rng: rng.normal(0.95 * x[0], math.sqrt(1 - 0.95**2)),
+    ],
+    examples.TARGETS["banana"]: [None, lambda x, rng: rng.normal((x[0] ** 2 - 1) / 2, 0.3)],
+    examples.TARGETS["two modes"]: [
+        lambda x, rng: rng.normal(2 if rng.random() < 0.5 else -2, 0.5),
+        lambda x, rng: rng.normal(0, 0.5),
+    ],
+}
+
+
+def make_move(name: str, target: Target2D, size: float, gradient: Callable | None = None) -> Any:
+    """One of `MOVES`, scaled to the target's spread and then by `size`."""
+    sd = np.sqrt(target.variance)
+    if name == "random walk":
+        return proposals.RandomWalk(size * sd)
+    if name == "independence":
+        return moves.independent_normal(target.mean, 1.3 * size * sd)
+    if name == "Gibbs":
+        known = CONDITIONALS.get(target, [None, None])
+        return moves.gibbs(target.log_density, [known[i] or 1.5 * size * sd[i] for i in range(2)])
+    return moves.hamiltonian(gradient or target.gradient, LEAP * size * sd.min(), LEAPS)
 
 
 def move_by_move(target: Target2D | None = None) -> Explorer:
@@ -32,14 +62,31 @@ def move_by_move(target: Target2D | None = None) -> Explorer:
 
     @lru_cache(maxsize=8)
     def run(name: str, target: Target2D, size: float, seed: int) -> tuple[np.ndarray, list]:
-        move, rng = MOVES[name](target, size), np.random.default_rng(seed)
-        return chain(move, target, _starts(target)[0], PROPOSALS, rng, recorded=PROPOSALS)
+        route: list = []
+        record: list = []
+
+        def gradient(x: np.ndarray) -> np.ndarray:
+            route.append(x)
+            return target.gradient(x)
+
+        move = make_move(name, target, size, gradient)
+
+        def recorded(x: np.ndarray, rng: np.random.Generator) -> tuple:
+            route.clear()
+            z, log_ratio = move(x, rng)
+            log_alpha = target.log_density(z) - target.log_density(x) + log_ratio
+            record.append((np.array(route or [x, z]).T, math.exp(min(log_alpha, 0))))
+            return z, log_ratio
+
+        start = _starts(target)[0]
+        trace = mcmc.metropolis_hastings(
+            target.log_density, start, PROPOSALS, proposal=recorded, chains=1, burn_in=0, rng=seed
+        )
+        return np.c_[start, trace.pooled], record[-PROPOSALS:]
 
     def draw(move: str, target: str, size: float, step: int, seed: int) -> str:
-        states, proposed = run(move, targets[target], size, seed)
-        (points, log_ratio), path = proposed[step - 1], states[:, : step + 1]
-        route = np.array([path[:, -2], *points]).T
-        alpha = math.exp(min(log_ratio, 0)) if log_ratio > -math.inf else 0
+        states, record = run(move, targets[target], size, seed)
+        (route, alpha), path = record[step - 1], states[:, : step + 1]
         moved = abs(np.diff(path)).sum(axis=0) > 0
         _show_target(plane, targets[target])
         plane.plot(*path[:, :-1], ".", color=style.GREY, markersize=5, label="earlier states")
@@ -49,7 +96,7 @@ def move_by_move(target: Target2D | None = None) -> Explorer:
         plane.plot(*route[:, 0], "s", color=style.INK, markersize=8)
         history.plot(path[0], color=style.GREY, linewidth=1.4, drawstyle="steps-post")
         history.set_ylim(plane.get_xlim())
-        candidates = np.array([each[-1][0] for each, _ in proposed[:step]])
+        candidates = np.array([each[0, -1] for each, _ in record[:step]])
         for which, look, label in (moved, style.ACCEPTED, "accepted"), (~moved, style.REJECTED, "rejected"):
             history.plot(
                 np.flatnonzero(which) + 1, _near(candidates[which]), **look, markersize=5, label=label
@@ -65,16 +112,16 @@ def move_by_move(target: Target2D | None = None) -> Explorer:
         figure,
         draw,
         {
-            "move": controls.choice("move", list(MOVES)),
+            "move": controls.choice("move", MOVES),
             "target": controls.choice("target", targets),
             "size": controls.notches("step size ×", 1, SIZES),
             "step": controls.Timeline("proposal", 40, first=1, last=PROPOSALS, interval=500),
             "seed": controls.NewDraw(),
         },
         {
-            "Independence": {"move": "independence", "step": 19},
+            "Independence": {"move": "independence"},
             "Gibbs": {"move": "Gibbs"},
-            "Hamiltonian": {"move": "Hamiltonian", "step": 26},
+            "Hamiltonian": {"move": "Hamiltonian", "step": 38},
         },
     )
 
@@ -146,9 +193,10 @@ def move_race(target: Target2D | None = None) -> Explorer:
 
     @lru_cache(maxsize=16)
     def run(name: str, target: Target2D, size: float, seed: int) -> np.ndarray:
-        move, rng = MOVES[name](target, size), np.random.default_rng(seed)
-        steps = BUDGET // 2 // COSTS[name]
-        return np.array([chain(move, target, start, steps, rng)[0].T[1:] for start in _starts(target)])
+        move, draws = make_move(name, target, size), BUDGET // 2 // COSTS[name]
+        return mcmc.metropolis_hastings(
+            target.log_density, None, draws, starts=_starts(target), proposal=move, burn_in=0, rng=seed
+        ).draws
 
     @lru_cache(maxsize=256)
     def score(name: str, target: Target2D, size: float, seed: int, draws: int) -> float:

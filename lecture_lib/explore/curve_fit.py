@@ -12,7 +12,7 @@ import numpy as np
 
 from .. import curve, examples, plots, style
 from . import controls
-from .curve_model import Model, data_control, fill, follow, model_of, nearest, set_notches
+from .curve_model import Model, data_control, follow, model_of, nearest, set_notches
 from .explorer import Explorer
 
 __all__ = ["curve_bound", "curve_by_hand", "curve_chain", "curve_prediction"]
@@ -47,7 +47,9 @@ def curve_by_hand(data: Any = None) -> Explorer:
         shown = model.show_data(fit)
         x, y, line = model.x[shown], model.y[shown], examples.curve(model.grid, theta1)
         edges = np.r_[line - 2 * theta2, line[::-1] + 2 * theta2]
-        fill(fit, np.r_[model.grid, model.grid[::-1]], edges, color=style.PALE, label="curve ± 2θ₂")
+        plots.add_polygon(
+            fit, np.r_[model.grid, model.grid[::-1]], edges, color=style.PALE, label="curve ± 2θ₂"
+        )
         ends = np.c_[y, examples.curve(x, theta1), np.full(len(x), np.nan)]
         fit.plot(np.repeat(x, 3), ends.ravel(), color=style.INK, linewidth=1.2, label="errors")
         fit.plot(model.grid, line, color=style.CHAINS[0])
@@ -152,7 +154,7 @@ def curve_prediction(data: Any = None) -> Explorer:
         model.show_data(fit)
         (low, high), grid = band(model, source, seed), model.grid[::2]
         look = {**style.SIMULATED, "alpha": 0.4, "label": "95% of simulated values"}
-        fill(fit, np.r_[grid, grid[::-1]], np.r_[low, high[::-1]], **look)
+        plots.add_polygon(fit, np.r_[grid, grid[::-1]], np.r_[low, high[::-1]], **look)
         y, exact = simulate(model, source, seed, x), model.exact.predictive(x)
         ends = exact.interval()
         fit.plot(
@@ -209,7 +211,7 @@ def curve_bound(data: Any = None) -> Explorer:
         theta1, log_height, y, usual = backdrop(model, limit.options[-1][1])
         height, kept = np.exp(log_height.clip(-40)), np.r_[theta1[theta1 < bound], bound]
         outline = np.r_[kept[0], kept, bound], np.r_[1e-20, np.interp(kept, theta1, height), 1e-20]
-        fill(tail, *outline, color=BLUE, alpha=0.25)
+        plots.add_polygon(tail, *outline, color=BLUE, alpha=0.25)
         tail.plot(theta1, height, color=style.GREY, linewidth=1.2, label="with no bound")
         tail.plot(outline[0][1:], outline[1][1:], **style.POSTERIOR, label="with your bound")
         limits = {"xlim": (theta1[0], theta1[-1]), "ylim": (max(height[-1] / 60, 1e-12), 3)}

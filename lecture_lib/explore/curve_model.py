@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
 
-from .. import checks, curve, examples, mcmc, proposals, style
+from .. import checks, curve, examples, mcmc, plots, proposals, style
 from . import table_input
 
 MOST_POINTS = 10_000
@@ -70,7 +69,9 @@ class Model:
     def show_plane(self, ax: Axes, colour: str, label: str) -> None:
         """Shade the likelihood over θ₁ and θ₂."""
         for i, outline in enumerate(self._outlines):
-            fill(ax, *outline, color=colour, alpha=0.14 + 0.1 * i, label=label if i == 2 else "_")
+            plots.add_polygon(
+                ax, *outline, color=colour, alpha=0.14 + 0.1 * i, label=label if i == 2 else "_"
+            )
         left, right, bottom, top = self.window
         if (ax.get_xlim(), ax.get_ylim()) != ((left, right), (bottom, top)):
             powers = 10.0 ** np.arange(math.floor(math.log10(bottom)), math.log10(top))
@@ -107,11 +108,6 @@ class Model:
             below, above = theta2 * _noise_ratios(level / len(self.x) - np.log(theta2 / self.best[1]))
             outlines.append((np.r_[theta1, theta1[::-1]], np.r_[below, above[::-1]]))
         return outlines
-
-
-def fill(ax: Axes, x: np.ndarray, y: np.ndarray, **look: Any) -> None:
-    """Like `ax.fill`, which spends longer on updating the limits than on the drawing."""
-    ax.add_artist(Polygon(np.c_[x, y], linewidth=0, **look))
 
 
 def data_control(data: Any) -> Any:

@@ -1,23 +1,17 @@
-"""Random-walk Metropolis for explorers, which need the coins as well as the states, and need them fast."""
+"""The sampler's own step, without its checks, for explorers: they need the coins, and need them fast."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from ..chains import one_chain
 from ..examples import Target2D
 
 
 def walk(log_h: Callable, x: Any, jumps: np.ndarray, uniforms: np.ndarray) -> np.ndarray:
     """The start x and each later state, when step n proposes `jumps[n]` and its coin is `uniforms[n]`."""
-    height, states = log_h(x), [x]
-    for jump, log_u in zip(jumps.tolist(), np.log(uniforms).tolist(), strict=True):
-        z = x + jump
-        new_height = log_h(z)
-        if log_u < new_height - height:
-            x, height = z, new_height
-        states.append(x)
-    return np.array(states)
+    return np.array([x, *one_chain(log_h, x, log_h(x), jumps.tolist(), np.log(uniforms).tolist())[0]])
 
 
 def on_line(log_h: Callable, start: float, size: float, steps: int, rng: np.random.Generator) -> np.ndarray:

@@ -2,14 +2,16 @@
 
 import re
 
+import numpy as np
 import pytest
+from monte_carlo import agrees
 
-from lecture_lib import examples, explore
-from lecture_lib.explore import plane_moves
+from lecture_lib import examples, explore, mcmc
+from lecture_lib.explore import better_moves
 
 
 def sizes(explorer):
-    return {name: float(re.search(rf"{name} (\d+\.?\d*)", repr(explorer))[1]) for name in plane_moves.MOVES}
+    return {name: float(re.search(rf"{name} (\d+\.?\d*)", repr(explorer))[1]) for name in better_moves.MOVES}
 
 
 def test_gibbs_is_always_accepted_and_the_gradient_is_paid_for():
@@ -52,3 +54,19 @@ def test_a_target_of_your_own(name):
         assert explorer.error is None
     with pytest.raises(TypeError, match="Target2D"):
         getattr(explore, name)(lambda x: -x @ x)
+
+
+@pytest.mark.parametrize("name", examples.TARGETS)
+def test_the_conditionals_belong_to_their_targets(name):
+    target = examples.TARGETS[name]
+    move = better_moves.make_move("Gibbs", target, 1)
+    trace = mcmc.metropolis_hastings(target.log_density, [0.5, 0.5], 12_000, proposal=move, rng=1)
+    for i in range(2):
+        assert agrees(trace.expectation(lambda x, i=i: x[i] ** 2, vectorized=True), target.variance[i])
+
+
+def test_the_stated_cost_of_a_hamiltonian_move_is_what_it_uses():
+    calls = []
+    move = better_moves.make_move("Hamiltonian", examples.banana(), 1, lambda x: calls.append(x) or -x)
+    move(np.zeros(2), np.random.default_rng(1))
+    assert better_moves.COSTS["Hamiltonian"] == len(calls) + 1
