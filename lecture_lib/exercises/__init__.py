@@ -107,14 +107,9 @@ def add(exercise: Exercise) -> None:
 @cache
 def catalogue() -> dict[str, Exercise]:
     """Name → exercise, from the EXERCISES list of each file in `questions`."""
-    found = {}
-    for topic in pkgutil.iter_modules(questions.__path__):
-        try:
-            module = importlib.import_module(f"{questions.__name__}.{topic.name}")
-        except Exception:  # UNFINISHED-TOPICS
-            continue
-        found.update({exercise.name: exercise for exercise in module.EXERCISES})
-    return found
+    names = (topic.name for topic in pkgutil.iter_modules(questions.__path__))
+    topics = [importlib.import_module(f"{questions.__name__}.{name}") for name in names]
+    return {exercise.name: exercise for topic in topics for exercise in topic.EXERCISES}
 
 
 def _find(name: str) -> Exercise:

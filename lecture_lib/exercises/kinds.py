@@ -64,11 +64,14 @@ class Value(Exercise):
         def equals(value: Any) -> bool:
             return given == answers.word(value) if is_word else answers.matches(given, value, self.tolerance)
 
-        if equals(expected):
+        slips = {message: value for message, mistake in self.mistakes.items() if equals(value := mistake())}
+        # 0.16 might be 1/6 cut short, but not if a known mistake gives just 0.16.
+        if equals(expected) and not any(
+            is_word or np.allclose(given, each, atol=0) for each in slips.values()
+        ):
             return
-        for message, mistake in self.mistakes.items():
-            if equals(mistake()):
-                raise Wrong(message)
+        if slips:
+            raise Wrong(next(iter(slips)))
         if is_word:
             raise Wrong(f"It is not {show(answer)}. Answer with one of the choices in the question.")
         exact = answers.numbers(expected)

@@ -13,6 +13,7 @@ TEXT = {"hints": ["one", "two"], "explanation": "Because.", "code": "answer = 1"
 OWN = [
     exercises.Value(name="number", expected=lambda: 19 / 217, mistakes={"The prior.": lambda: 0.01}, **TEXT),
     exercises.Value(name="vector", expected=lambda: np.array([20, 2, 1]) / 23, **TEXT),
+    exercises.Value(name="sixth", expected=lambda: 1 / 6, mistakes={"Squared.": lambda: 0.4**2}, **TEXT),
     exercises.Value(name="count", expected=lambda: 1024, **TEXT),
     exercises.Value(name="truth", expected=lambda: False, **TEXT),
     exercises.Function(
@@ -44,6 +45,7 @@ def own_exercises():
         ),
         ("vector", (Fraction(20, 23), "2/23", 0.0435)),
         ("count", 1024.0),
+        ("sixth", 0.166),
         *(("truth", each) for each in (False, np.False_, "No", "false")),
         ("log-h", lambda x: 7 - x**2),
     ],
@@ -77,6 +79,7 @@ def unfinished(x):
         ("vector", [0.87, 0.13], "asks for 3 numbers, and you gave 2 numbers"),
         ("vector", [0.87, 0.04, 0.09], "It is not"),
         ("vector", [0.87, ..., ...], "Your turn"),
+        ("sixth", 0.16, "Squared."),
         ("count", 1023, "It is not"),
         ("truth", True, "It is not"),
         ("log-h", raises, "raises(1) raised ValueError at line"),

@@ -2,6 +2,7 @@
 
 import inspect
 
+import numpy as np
 import pytest
 
 from lecture_lib import exercises
@@ -15,6 +16,10 @@ def test_its_own_solution_passes(name):
     exec(inspect.cleandoc(CATALOGUE[name].code), space)
     verdict = exercises.check(name, space["answer"])
     assert verdict, verdict
+    if isinstance(CATALOGUE[name], exercises.Value):
+        exact = np.asarray(CATALOGUE[name].expected())
+        for digits in (2, 3, 4) if exact.dtype.kind == "f" else ():
+            assert exercises.check(name, " ".join(f"{each:.{digits}g}" for each in exact.ravel())), digits
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
