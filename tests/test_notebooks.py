@@ -42,13 +42,17 @@ def test_every_cell_ran_in_order_and_cleanly(name):
                 assert output.metadata["image/png"]["alt"]
 
 
+def assert_links_lead_somewhere(markdown):
+    for target, anchor in re.findall(r"(\w+)\.ipynb#?([^)\s]*)\)", markdown):
+        text = "\n".join(each.source for each in cells(target, "markdown"))
+        headings = [heading.replace(" ", "-") for heading in re.findall(r"^#+ (.+)$", text, re.MULTILINE)]
+        assert not anchor or anchor in headings
+
+
 @pytest.mark.parametrize("name", NOTEBOOKS)
 def test_links_lead_to_a_notebook_and_its_heading(name):
     for cell in cells(name, "markdown"):
-        for target, anchor in re.findall(r"\]\((\w+)\.ipynb#?([^)]*)\)", cell.source):
-            text = "\n".join(each.source for each in cells(target, "markdown"))
-            headings = [heading.replace(" ", "-") for heading in re.findall(r"^#+ (.+)$", text, re.MULTILINE)]
-            assert not anchor or anchor in headings
+        assert_links_lead_somewhere(cell.source)
 
 
 @pytest.mark.parametrize("name", LESSONS)

@@ -23,7 +23,7 @@ autodoc_inherit_docstrings = False
 napoleon_use_ivar = True
 
 html_theme = "sphinx_book_theme"
-html_theme_options = {"use_download_button": False, "home_page_in_toc": True}
+html_theme_options = {"use_download_button": False, "home_page_in_toc": True, "navbar_persistent": []}
 html_context = {"default_mode": "light"}
 html_show_copyright = html_copy_source = False
 html_static_path = ["static"]

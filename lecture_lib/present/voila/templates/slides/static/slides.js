@@ -40,7 +40,11 @@
     stage.querySelector(".current .widget-play .fa-pause")?.parentElement.click();
     show(step + by);
   }
-  const goToAddress = () => show(steps.indexOf(Number(location.hash.slice(1)) - 1));
+  function goToAddress() {
+    const place = decodeURIComponent(location.hash.slice(1)); // a slide's number, or a heading
+    const slide = document.getElementById(place)?.closest(".slide");
+    show(steps.indexOf(slide ? slides.indexOf(slide) : Number(place) - 1));
+  }
   const fit = () => (stage.style.transform = `scale(${Math.min(innerWidth / 1280, innerHeight / 720)})`);
 
   const turns = { PageDown: 1, ArrowRight: 1, ArrowDown: 1, PageUp: -1, ArrowLeft: -1, ArrowUp: -1 };
