@@ -42,6 +42,10 @@ MISPLACED = (
     "You keep the old U's, but use them at the wrong times. The U for the step into time 0 must stay the "
     "last one used: the new U's go in front of the old ones."
 )
+CARRIED = (
+    "A new attempt carries on from where the last one ended, so some starts are never tried. "
+    "Begin every attempt with a chain in each of `states`."
+)
 SEPARATE = (
     "Each chain gets a U of its own, so chains that have met can part again. "
     "Draw one U for each time, and give it to every chain."
@@ -63,6 +67,8 @@ ENDLESS = (
 WHEEL = [(0.3, (0, 0, 0, 0, 0, 0)), (0.7, (1, 2, 3, 4, 0, 0))]
 WHEEL_AT_REST, START = (0, 1, 2, 3, 4, 0), 5
 WALK = [(0.4, (0, 0, 1, 2)), (0.3, (1, 2, 3, 3)), (0.15, (2, 0, 3, 1)), (0.15, (3, 3, 3, 3))]
+# Here a U used twice brings chains together, which exposes a sampler that does not restart them.
+ECHO = [(0.54, (1, 2, 1, 1, 1, 1)), (0.36, (1, 0, 3, 1, 1, 1)), (0.1, (0, 0, 0, 0, 0, 0))]
 AT_ONCE = [(1.0, (0, 0, 0))]
 
 
@@ -74,7 +80,7 @@ def diagnose(sampler: Callable, rng: np.random.Generator) -> None:
         if len({x for x, _ in first_attempt}) < 3:
             raise Wrong(TOO_FEW)
         uses = Counter(u for _, u in first_attempt)
-        trials = [_Trial(WHEEL, sampler, rng), _Trial(WALK, sampler, rng)]
+        trials = [_Trial(moves, sampler, rng) for moves in (WHEEL, ECHO, WALK)]
         if len(uses) > 2:
             pace = min(1.5 / len(uses), 1)
             slow = [(pace * chance, moves) for chance, moves in WHEEL] + [(1 - pace, WHEEL_AT_REST)]
@@ -173,7 +179,7 @@ class _Trial:
         return BIASED.format(worst, seen[worst], exact[worst])
 
     def explain(self, draws: list[int]) -> str:
-        """The familiar fault that the calls on a wheel show, if they show one."""
+        """The familiar fault that the calls on a chain with a START show, if they show one."""
         if START not in self.states or len(draws) <= 10:
             return ""
         self.calls, restarted, reused, same_start, lengths = 0, False, False, True, set()
@@ -190,6 +196,8 @@ class _Trial:
         where_they_meet = not any(draws)
         if len(lengths) == 1:
             return ""  # a run of fixed length
+        if reused and not restarted:
+            return CARRIED
         if reused and (same_start or not where_they_meet):
             return MISPLACED
         if where_they_meet:

@@ -16,6 +16,7 @@ from .watchdog import time_limit
 
 ROWS, COLUMNS = 4, 5
 US = ((np.arange(200) + 0.5) / 200).tolist()
+TOLERANCE = 2 / len(US)
 SECONDS = 5
 
 SWAPPED = (
@@ -32,6 +33,7 @@ WRAPPED = (
 )
 OWN_SPIN = "The site's own spin is in your sum. Its new value depends on its neighbours alone."
 DIAGONAL = "Your sum includes the diagonals. A site's neighbours are above, below, left and right."
+OWN_RANDOM = "The same arguments gave different spins. Coupled chains must share `u`, so draw nothing else."
 ENDLESS = "Your function was stopped, as it did not seem to end. It updates one site, once."
 
 CROSS = [(-1, 0), (1, 0), (0, -1), (0, 1)]
@@ -61,31 +63,34 @@ def diagnose(update: Callable, rng: np.random.Generator) -> None:
     cases: list[tuple] = []
     shares: list[float] = []
     with time_limit(SECONDS, ENDLESS):
+        if len({_spin(update, grids[0], 1, 1, 0.1, 0.5) for _ in range(100)}) > 1:
+            raise Wrong(OWN_RANDOM)
         for sites in (inner, near, far):
             new = [(grid, *site, float(rng.uniform(0.2, 0.4))) for grid in grids for site in sites]
             cases += new
-            shares += [_share_of_plus(update, *case) for case in new]
+            shares += [[_spin(update, *case, u) for u in US].count(1) / len(US) for case in new]
             _judge(cases, shares)
 
 
-def _share_of_plus(update: Callable, spins: np.ndarray, row: int, column: int, beta: float) -> float:
-    results = [call(update, spins.copy(), row, column, beta, u) for u in US]
-    for result in results:
-        if not isinstance(result, numbers.Real) or result not in (-1, 1):
-            raise Wrong(f"Your function returned {show(result)}. Return the site's new spin, +1 or -1.")
-    return results.count(1) / len(US)
+def _spin(update: Callable, spins: np.ndarray, row: int, column: int, beta: float, u: float) -> float:
+    result = call(update, spins.copy(), row, column, beta, u)
+    if isinstance(result, np.ndarray) and result.ndim == 0:  # as np.where gives
+        result = result.item()
+    if not isinstance(result, numbers.Real) or result not in (-1, 1):
+        raise Wrong(f"Your function returned {show(result)}. Return the site's new spin, +1 or -1.")
+    return float(result)
 
 
 def _judge(cases: list[tuple], shares: list[float]) -> None:
-    def misses(version: tuple) -> np.ndarray:
-        return abs(np.array([_chance(*version, *case) for case in cases]) - shares) > 2 / len(US)
+    def gaps(version: tuple) -> np.ndarray:
+        return abs(np.array([_chance(*version, *case) for case in cases]) - shares)
 
-    if not misses(RIGHT).any():
+    if gaps(RIGHT).max() <= TOLERANCE:
         return
     for message, version in FAULTS:
-        if not misses(version).any():
+        if gaps(version).max() <= TOLERANCE:
             raise Wrong(message)
-    i = misses(RIGHT).argmax()
+    i = gaps(RIGHT).argmax()
     spins, row, column, beta = cases[i]
     raise Wrong(
         f"At row {row}, column {column} of {spins.tolist()} with β = {beta:.2f}, the new spin should be +1 "

@@ -99,6 +99,13 @@ def stops_at_meeting(update, states, rng):
         us = rng.random(len(us)).tolist() + us
 
 
+def never_restarts(update, states, rng):
+    us = [rng.random()]
+    while len(states := {reduce(update, us, x) for x in states}) > 1:
+        us = rng.random(len(us)).tolist() + us
+    return states.pop()
+
+
 def fixed_length(update, states, rng):
     us = rng.random(40).tolist()
     return min(reduce(update, us, x) for x in states)
@@ -143,6 +150,7 @@ WRONG = {
     "separate": (exercises.catalogue()["cftp"].mistakes[cftp.SEPARATE], cftp.SEPARATE),
     "separate forward": (separate_forward, cftp.SEPARATE),
     "stops at meeting": (stops_at_meeting, cftp.EARLY),
+    "never restarts": (never_restarts, cftp.CARRIED),
     "two chains": (lambda update, states, rng: with_list(update, [states[0], states[-1]], rng), cftp.TOO_FEW),
     "fixed length": (
         fixed_length,
@@ -150,7 +158,7 @@ WRONG = {
     ),
 }
 MAIN_RIGHT = ["doubling", "composing", "read once, single steps"]
-MAIN_WRONG = ["forward", "redrawn", "appended", "separate"]
+MAIN_WRONG = ["forward", "redrawn", "appended", "separate", "never restarts"]
 
 
 def assert_judged_rightly(name, seeds):

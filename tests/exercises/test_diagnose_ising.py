@@ -32,7 +32,13 @@ def in_place(spins, row, column, beta, u):
     return np.sign(np.tanh(beta * total) - (2 * u - 1))
 
 
-RIGHT = {"u < p": update, "u > 1 - p": partial(update, plus=lambda u, p: u > 1 - p), "in place": in_place}
+OTHER = np.random.default_rng(1)
+RIGHT = {
+    "u < p": update,
+    "u > 1 - p": partial(update, plus=lambda u, p: u > 1 - p),
+    "in place": in_place,
+    "np.where": lambda *arguments: np.where(update(*arguments) > 0, 1, -1),
+}
 WRONG = {
     "swapped": (partial(update, plus=lambda u, p: u > p), ising.SWAPPED),
     "sign in the exponent": (partial(update, factor=-2), ising.SWAPPED),
@@ -44,6 +50,7 @@ WRONG = {
     "own spin": (partial(update, near=[*ising.CROSS, (0, 0)]), ising.OWN_SPIN),
     "diagonals": (partial(update, near=ising.CROSS + ising.CORNERS), ising.DIAGONAL),
     "two neighbours": (partial(update, near=ising.CROSS[:2]), "should be +1 for"),
+    "its own U": (partial(update, plus=lambda u, p: OTHER.random() < p), ising.OWN_RANDOM),
     "0 and 1": (lambda *arguments: update(*arguments) > 0, "+1 or -1"),
 }
 

@@ -1,4 +1,4 @@
-"""Notebook 12: the Ising model, its heat bath and its random clusters."""
+"""Notebook 12: the Ising model and its heat bath."""
 
 import math
 from collections.abc import Callable
@@ -45,6 +45,7 @@ EXERCISES = [
             "That is the chance of -1. Most neighbours are +1, so +1 is likelier.": lambda: (
                 ising.plus_probability(-2, BETA)
             ),
+            "That is the share of neighbours that are +1. The chance also depends on β.": lambda: 3 / 4,
             "The factor 2 is missing from exp(-2βS).": lambda: ising.plus_probability(2, BETA / 2),
             "S is the sum of the neighbours' spins, 3 - 1, and not the number that are +1.": lambda: (
                 ising.plus_probability(3, BETA)
@@ -53,7 +54,7 @@ EXERCISES = [
         hints=["First add up the four spins, to get $S$.", "The chance is $1 / (1 + e^{-2 \\beta S})$."],
         explanation="$S = 3 - 1 = 2$, so the chance is $1 / (1 + e^{-1.6}) = 0.832$.",
         code="import math\n\nanswer = 1 / (1 + math.exp(-2 * 0.4 * 2))",
-        praise="Four spins decide it, however large the grid, and Z never appears.",
+        praise="Four neighbours decide it, however large the grid, and Z never appears.",
     ),
     Value(
         name="update-both-grids",
@@ -61,6 +62,9 @@ EXERCISES = [
         mistakes={
             "The signs are swapped. U is below both probabilities, and a small U gives +1.": lambda: (
                 _both_chains(1 - U)
+            ),
+            "The bottom chain never passes the top one. A U below a chain's probability gives +1.": lambda: (
+                _both_chains(0.5)[::-1]
             ),
             "They differ only if U falls between the two probabilities. Work out the lower one.": lambda: (
                 _both_chains(0.5)

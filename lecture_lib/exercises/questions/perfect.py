@@ -141,6 +141,7 @@ EXERCISES = [
                 [[0.5, 0.25, 0.25], [0.75, 0.25, 0], [0, 0.25, 0.75]],
                 [[0.5, 0.25, 0.25], [0.25, 0.75, 0], [0, 0.25, 0.75]],
                 [[0.5, 0.5, 0], [0.5, 0.5, 0], [0.25, 0.25, 0.5]],
+                [[0, 1, 0], [0.25, 0.25, 0.5], [0, 0, 1]],
             )
         ],
         mistakes={
@@ -149,6 +150,9 @@ EXERCISES = [
             "You compare only the first row with the last. Every row must be in order with the next.": (
                 lambda matrix: _is_monotone(matrix[[0, -1]])
             ),
+            "You compare the rows' means, which can be in order when their cuts are not.": lambda matrix: (
+                np.diff(matrix @ np.arange(len(matrix))) >= 0
+            ).all(),
             "You compare only the first column. Every cut must be in order.": lambda matrix: (
                 np.diff(matrix[:, 0]) <= 0
             ).all(),
@@ -174,6 +178,7 @@ EXERCISES = [
             "That is π(1), which a right sampler gives. This one is biased.": lambda: MarkovChain(
                 TWO_STATES
             ).stationary_distributions[0, 1],
+            "The chains always meet in state 0, but they then carry on to time 0.": lambda: 0.0,
             "That is the attempt with T = 2 by itself. It is made only if T = 1 has failed.": lambda: (
                 TWO_STATES[0][0] * TWO_STATES[0][1]
             ),
