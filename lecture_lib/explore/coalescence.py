@@ -155,12 +155,12 @@ def two_shortcuts(matrix: ArrayLike | MarkovChain | None = None) -> Explorer:
             ax.hlines(pi, x - 0.44, x + 0.44, color=style.INK, label="exact π")
             ax.set_xticks(x, _names(chain))
             ax.set_xlim(-0.6, len(x) - 0.4)
-        worst = abs(shares - pi).max(axis=0).argmax()
+        worst = (shares[:2] - pi).sum(axis=0).argmin()  # the state that the shortcuts rob most
         error = np.sqrt(pi[worst] * (1 - pi[worst]) / draws)
         return (
             f"State {chain.states[worst]} has π = {pi[worst]:.3f}. From left to right, its share of "
             f"{draws:,} draws is {', '.join(f'{each:.2f}' for each in shares[:, worst])}. "
-            f"For a right sampler the Monte Carlo error is {error:.2f}."
+            f"For a right sampler the Monte Carlo error is {error:.2g}."
         )
 
     return Explorer(
@@ -181,9 +181,9 @@ def two_shortcuts(matrix: ArrayLike | MarkovChain | None = None) -> Explorer:
 
 def monotone_sandwich() -> Explorer:
     """Every path of a walk, held between those from its two ends as long as g is monotone."""
-    back = 128
+    back, most = 128, 16
     figure, ax = style.panels({"xlim": (-back - 1, 2), "xlabel": "time", "ylabel": "state"}, height=3.6)
-    ax.set_xticks(range(-back, 1, 32))
+    ax.set(xticks=range(-back, 1, 32), ylim=(-0.6, most - 0.4), yticks=range(0, most, 3))
 
     @lru_cache(maxsize=4)
     def run(count: int, mirrored: bool, seed: int) -> np.ndarray:
@@ -196,32 +196,35 @@ def monotone_sandwich() -> Explorer:
     def draw(count: int, mirrored: bool, time: int, seed: int) -> str:
         rows = run(count, mirrored, seed)[: time + back + 1]
         times, bottom, top = np.arange(-back, time + 1), rows[:, 0], rows[:, -1]
-        ax.set(ylim=(-0.6, count - 0.4), yticks=range(0, count, 1 + count // 8))
         ax.fill_between(times, bottom, top, color=style.PALE, linewidth=0)
         ax.plot(*_segments(times, rows[:, 1:-1]), color=style.GREY, linewidth=0.8, label="the other chains")
         ax.plot(times, top, color=style.CHAINS[3], linewidth=3.4, label="top chain")
         ax.plot(times, bottom, color=style.CHAINS[0], linewidth=1.8, label="bottom chain")
         left = len(set(rows[-1]))
-        now = f"At time {time} the bottom chain is at {bottom[-1]} and the top one at {top[-1]}.".replace(
-            "-", "−"
-        )
+        now = f"At time {time} the bottom chain is at {bottom[-1]} and the top one at {top[-1]}."
+        now = now.replace("-", "−")
         if mirrored:
             outside = ((rows < bottom[:, None]) | (rows > top[:, None])).any(axis=1).sum()
-            return f"{now} This g is not monotone: at {outside} of the times so far, the order was broken."
+            return f"{now} This g is not monotone: the order failed at {outside} of {len(times)} times."
         if left == 1:
             return f"{now} They have met, so all {count} chains have: the other {count - 2} were not needed."
-        return f"{now} All {count} chains lie from one to the other, in {left} different states."
+        ending = "" if time else " No sample: the start must go further back."
+        return f"{now} All {count} chains lie in the {left} states from one to the other.{ending}"
 
     return Explorer(
         figure,
         draw,
         {
-            "count": controls.slider("states k", 14, 4, 24),
+            "count": controls.slider("states k", 14, 4, most),
             "mirrored": controls.switch("upper half uses 1 − U"),
             "time": controls.Timeline("time", 0, last=0, first=-back, interval=80),
             "seed": controls.NewDraw(),
         },
-        {"Closing in": {"time": -96}, "More states": {"count": 24}, "Not monotone": {"mirrored": True}},
+        {
+            "Closing in": {"time": -96},
+            "Not far enough": {"count": most, "seed": 6},
+            "Not monotone": {"mirrored": True},
+        },
     )
 
 

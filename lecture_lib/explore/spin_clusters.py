@@ -46,7 +46,7 @@ def ising_clusters() -> Explorer:
         add_key(spins)
         now = f"Time {time}, with r = {-np.expm1(-2 * beta):.2f}:".replace("-", "−")
         if apart.any():
-            ending = "" if time else " No sample: go further back."
+            ending = "" if time else " No sample: it needs an earlier start."
             return f"{now} the chains differ at {apart.sum():,} of {len(ends)} edges.{ending}"
         if time:
             return f"{now} the chains agree at all {len(ends)} edges. They must carry on to time 0."

@@ -42,11 +42,8 @@ def ising_site() -> Explorer:
         for row, (ax, count, p) in enumerate(zip((left, right), counts, chances, strict=True)):
             spins = [*np.where(np.arange(4) < count, 1, -1), new[row]]
             ax.plot([-1, 1, np.nan, 0, 0], [0, 0, np.nan, -1, 1], color=style.GREY, zorder=0)
-            x, y, colours = (
-                [0, 1.1, 0, -1.1, 0],
-                [1.1, 0, -1.1, 0, 0],
-                [PLUS if s > 0 else MINUS for s in spins],
-            )
+            x, y = [0, 1.1, 0, -1.1, 0], [1.1, 0, -1.1, 0, 0]
+            colours = [PLUS if spin > 0 else MINUS for spin in spins]
             ax.scatter(x, y, [750] * 4 + [1400], colours, edgecolors=style.INK, linewidths=[1] * 4 + [3])
             for *place, spin in zip(x, y, spins, strict=True):
                 _add_spin(ax, place, spin)
@@ -58,14 +55,12 @@ def ising_site() -> Explorer:
             name = ("$p_m$", "$p_M$")[row]
             line.text(np.clip(p, 0.04, 0.96), (-0.52, 1.5)[row], name, ha="center", va="center", size=14)
         line.plot([u, u], [-0.75, 1.8], color=GOLD, linewidth=3, label="the shared U")
-        verdict = (
-            "between them, so the chains differ here: −1 below and +1 on top"
-            if new[0] != new[1]
-            else (
-                "below both, so both chains get +1" if new[0] > 0 else "below neither, so both chains get −1"
-            )
-        )
-        note = f" (The top chain cannot have fewer +1 neighbours, so it has {bottom} too.)" if held else ""
+        verdict = {
+            2: "below both, so both chains get +1",
+            0: "between them, so the chains differ here: the bottom gets −1 and the top +1",
+            -2: "not below either, so both chains get −1",
+        }[new.sum()]
+        note = f" (The top is held at {bottom}, to keep the order.)" if held else ""
         return f"The chances of +1 are {chances[0]:.3f} and {chances[1]:.3f}. U = {u:.2f} is {verdict}.{note}"
 
     return Explorer(
@@ -133,10 +128,10 @@ def ising_sandwich() -> Explorer:
         draw,
         {
             "beta": controls.slider("inverse temperature β", 0.4, 0, 0.6, 0.01),
-            "back": controls.notches("sweeps back T", 512, [128, 256, 512, 1024, LONGEST]),
+            "back": controls.notches("sweeps back T", 256, [128, 256, 512, 1024]),
             "marked": controls.switch("mark differences", True),
-            "frame": controls.Timeline("frame", 14, last=FRAMES, interval=90),
-            "seed": controls.NewDraw(),
+            "frame": controls.Timeline("frame, from −T to 0", 28, last=FRAMES, interval=90),
+            "seed": controls.NewDraw(3),
         },
         {
             "The start": {"frame": 0},
@@ -149,21 +144,14 @@ def ising_sandwich() -> Explorer:
 
 def ising_against_enumeration() -> Explorer:
     """The edge sums of exact samples against their exact distribution, with the rule right or swapped."""
-    figure, ax = style.panels(
-        {"xlabel": "edge sum A(σ)", "ylabel": "probability", "ylim": (0, 0.85)},
-        height=3.4,
-    )
-
-    @lru_cache(maxsize=8)
-    def exact(side: int, beta: float) -> tuple[np.ndarray, np.ndarray]:
-        values, counts = _levels(side)
-        weights = counts * np.exp(beta * values)
-        return values, weights / weights.sum()
+    figure, ax = style.panels({"xlabel": "edge sum A(σ)", "ylabel": "probability"}, height=3.4)
 
     def draw(beta: float, side: int, draws: int, swapped: bool, seed: int) -> str:
         sampler = shortcuts.swapped_signs if swapped else ising.perfect_sample
         sums = ising.edge_sum(sampler((side, side), beta, size=draws, rng=seed))
-        values, chances = exact(side, beta)
+        values, counts = _levels(side)
+        weights = counts * np.exp(beta * values)
+        chances = weights / weights.sum()
         shares = (sums[:, None] == values).mean(axis=0)
         plots.add_bars(ax, values, shares, 1.3, **style.SIMULATED, label="share of the samples")
         ax.hlines(chances, values - 0.85, values + 0.85, color=style.INK, label="exact, by enumeration")
@@ -205,7 +193,7 @@ def ising_wall() -> Explorer:
             "yscale": "log",
             "xlim": (0, 0.72),
         },
-        {**GRID, "title": f"Top chain, {LONGEST:,} sweeps on"},
+        {**GRID, "title": f"Top chain at sweep {LONGEST:,}"},
         width_ratios=[1.9, 1],
     )
     chart.set(ylim=(0.8, 2.2 * LONGEST), yticks=[1, 10, 100, 1000], yticklabels=["1", "10", "100", "1,000"])

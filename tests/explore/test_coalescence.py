@@ -56,3 +56,5 @@ def test_the_sandwich_ends_in_the_sample():
     explorer = explore.monotone_sandwich()
     state = perfect.monotone_sample(MarkovChain(walk(14)).update, 0, 13, rng=1)
     assert f"is at {state} and the top one at {state}. They have met" in explorer.caption.value
+    explorer.reset("Not far enough")
+    assert "lie in the 3 states" in explorer.caption.value and "No sample" in explorer.caption.value

@@ -25,7 +25,7 @@ def test_the_sandwich_closes_on_a_sample_that_an_earlier_start_keeps():
         assert "No sample" in explorer.caption.value
     explorer.reset("An exact sample")
     shown = []
-    for back in (512, 1024):
+    for back in (256, 512, 1024):
         explorer.set(back=back)
         assert "is an exact sample" in explorer.caption.value
         shown += [ax.images[0].get_array().tobytes() for ax in explorer.figure.axes[:2]]
