@@ -121,7 +121,7 @@ EXERCISES = [
         },
         hints=[
             r"Write down $g(z \mid x) \propto e^{-(z - x/2)^2 / 2}$. Now swap $x$ and $z$.",
-            "The move there lies 2.5 from its proposal's mean, and the move back lies 0.5 from its own.",
+            "From 1 the proposal has mean 0.5, and from 3 it has mean 1.5.",
         ],
         explanation=r"""
             **The target.** $h(3) / h(1) = e^{-6} / e^{-2} = e^{-4}$.
@@ -154,6 +154,9 @@ EXERCISES = [
                 lambda: _die_row(0)
             ),
             "The Hastings ratio is upside down. The move back, g(3), goes on top.": lambda: _die_row(-1),
+            "That is the target, which the chain nears after many steps. A row of P is one step.": (
+                lambda: np.full(6, 1 / 6)
+            ),
             "Those are the acceptance probabilities. Multiply each by the chance of that roll.": (
                 lambda: np.minimum(1, DIE[FACE] / DIE)
             ),

@@ -252,6 +252,9 @@ EXERCISES = [
             "That is extinction in the very first generation. A family can also die out later.": (
                 lambda: [OFFSPRING[0], OFFSPRING[0] ** ALIVE]
             ),
+            "η is right. The three lines are independent and must all die, so multiply their chances.": (
+                lambda: [_eta(), _eta() * ALIVE]
+            ),
             "η is right, but the second number is the chance that at least one line dies. All three must.": (
                 lambda: [_eta(), 1 - (1 - _eta()) ** ALIVE]
             ),
