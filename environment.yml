@@ -10,7 +10,7 @@ dependencies:
   - contourpy>=1.2
   - ipywidgets>=8.1.5
   - jupyterlab>=4.3
-  - matplotlib-base>=3.9
+  - matplotlib-base>=3.10.7
   - numpy>=2.0
   - pillow>=10.4
   - python-isal>=1.7

@@ -31,7 +31,8 @@ def time_functions() -> None:
         print(f"| {name} | {small:,} | {1e3 * quick:,.1f} | {large:,} | {1e3 * slow:,.0f} |")
     checks = []
     for name, exercise in exercises.catalogue().items():
-        exec(inspect.cleandoc(exercise.code), space := {})
+        space = {"print": lambda *_: None}
+        exec(inspect.cleandoc(exercise.code), space)
         checks.append((timing.seconds(lambda n=name, s=space: exercises.check(n, s["answer"])), name))
     print("\nThe slowest of {} exercises to check: {:.2f} s, {}".format(len(checks), *max(checks)))
 

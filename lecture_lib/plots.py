@@ -64,7 +64,7 @@ def add_histogram(
 def add_bars(ax: Axes, x: ArrayLike, heights: ArrayLike, width: float = 0.8, **look: Any) -> None:
     """Draw bars centred on x, as one polygon."""
     corners = np.asarray(x)[:, None] + np.array([-1, -1, 1, 1]) * width / 2
-    add_polygon(ax, corners.ravel(), np.outer(heights, [0, 1, 1, 0]).ravel(), **look)
+    add_polygon(ax, corners.ravel(), np.outer(np.asarray(heights), [0, 1, 1, 0]).ravel(), **look)
 
 
 def add_polygon(ax: Axes, x: ArrayLike, y: ArrayLike, **look: Any) -> None:

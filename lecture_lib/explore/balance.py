@@ -13,8 +13,6 @@ from .matrix_input import matrix_box, matrix_text
 from .state_diagram import PANEL, Diagram, balanced, key, ring_places, tint, vector
 from .stationarity import WEATHER, machine, typed_chain
 
-__all__ = ["played_backwards", "probability_flows"]
-
 FLOW, BALANCED, EXCESS = "#8794A8", style.ACCEPTED["color"], style.REJECTED["color"]
 LINE = "1/2  1/2  0    0\n1/4  1/4  1/2  0\n0    1/4  1/4  1/2\n0    0    1/2  1/2"
 FLIP = "0  1\n1  0"

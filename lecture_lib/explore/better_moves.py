@@ -15,8 +15,6 @@ from . import controls
 from .explorer import Explorer
 from .plane import shade
 
-__all__ = ["leapfrog_path", "move_by_move", "move_race"]
-
 MOVES = ("random walk", "independence", "Gibbs", "Hamiltonian")
 LEAP, LEAPS = 0.22, 10  # the Hamiltonian step, in standard deviations, and how many are taken
 # Evaluations a proposal: of h, of a conditional, or of the gradient (L + 1 of those, and then one of h).

@@ -15,8 +15,6 @@ from . import controls
 from .explorer import Explorer
 from .matrix_input import matrix_box, matrix_text, read_matrix
 
-__all__ = ["coupled_paths", "going_back", "monotone_sandwich", "two_shortcuts"]
-
 TWO_STATES = ((0.5, 0.5), (1, 0))
 SWAP = ((0, 1), (1, 0))
 MOST_STATES = len(style.CHAINS)

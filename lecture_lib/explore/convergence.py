@@ -10,8 +10,6 @@ from ..trace import Estimate
 from . import controls, plane, walks
 from .explorer import Explorer
 
-__all__ = ["broken_metropolis", "island_walkers", "transition_density"]
-
 WALKERS, LAST_STEP, EDGE = 2_000, 100, 8
 GAMMA_STEPS = 30_000
 

@@ -15,8 +15,6 @@ from . import controls
 from .curve_model import Model, data_control, follow, model_of, nearest, set_notches
 from .explorer import Explorer
 
-__all__ = ["curve_bound", "curve_by_hand", "curve_chain", "curve_prediction"]
-
 STEPS, LATEST = 1_000, 100
 BLUE = style.POSTERIOR["color"]
 DATA_PANEL = {"xlabel": "x", "ylabel": "y"}

@@ -11,8 +11,6 @@ from ..conjugate import Beta
 from . import controls
 from .explorer import Explorer
 
-__all__ = ["grid_cost", "monte_carlo_average"]
-
 POSTERIOR, RUNS = Beta(9, 5), 20
 SIZES = (10, 25, 100, 400, 1_000, 2_500, 10_000)
 FUNCTIONS: dict[str, Callable] = {

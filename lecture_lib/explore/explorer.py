@@ -52,7 +52,7 @@ class Explorer(ipywidgets.VBox):
         self.error: Exception | None = None
         self._draw, self._screen, self._paused = draw, Screen(figure), False
         self._first_values = self.values
-        self._links: list[ipywidgets.Widget] = []
+        self._players: list[ipywidgets.Play] = []
         for label, values in self.presets.items():
             self._check_names(f"The preset {label!r}", values)
         width, height = figure.canvas.get_width_height()
@@ -83,15 +83,15 @@ class Explorer(ipywidgets.VBox):
 
     def reset(self, preset: str | None = None) -> None:
         """Go back to the first values, or to a preset."""
-        for link in self._links:
-            link.source[0].playing = False
+        for play in self._players:
+            play.playing = False
         self.set(**{**self._first_values, **(self.presets[preset] if preset else {})})
 
     def close(self) -> None:
         """Free the widgets and the figure. Jupyter would otherwise keep them as long as the kernel lives."""
         if self.comm is None or not hasattr(self, "image"):
             return super().close()
-        parts = [*_parts(self), *self._links]
+        parts = list(_parts(self))
         super().close()
         for part in parts:
             part.unobserve_all()
@@ -143,11 +143,16 @@ class Explorer(ipywidgets.VBox):
         return [_row(buttons, "explorer-presets"), *([_row(settings)] if settings else []), *timelines]
 
     def _player(self, time: Timeline) -> list[ipywidgets.Widget]:
-        play = ipywidgets.Play(
-            time.value, min=time.min, max=time.max, interval=time.interval, show_repeat=False
-        )
-        self._links.append(ipywidgets.jslink((play, "value"), (time, "value")))
-        time.observe(lambda change: setattr(play, change["name"], change["new"]), ["min", "max"])
+        # Play is only a clock. Were it tied to the slider, a late tick could undo a preset.
+        play = ipywidgets.Play(1, max=10**9, interval=time.interval, show_repeat=False)
+        self._players.append(play)
+
+        def tick(change: dict) -> None:
+            if change["new"] == 0:  # the stop button
+                time.value, play.value = time.min, 1
+            elif play.playing:
+                time.value += 1
+                play.playing = time.value < time.max
 
         def rewind_if_over(change: dict) -> None:
             if change["new"] and time.value == time.max:
@@ -157,6 +162,7 @@ class Explorer(ipywidgets.VBox):
             play.playing = False
             time.value += by * (-by * time.value % time.stride or time.stride)  # to the next whole step
 
+        play.observe(tick, "value")
         play.observe(rewind_if_over, "playing")
         return [play, _button("‹ Back", lambda: step(-1)), _button("Step ›", lambda: step(1)), time]
 

@@ -13,8 +13,6 @@ from .. import branching, checks, plots, style
 from . import controls
 from .explorer import Explorer
 
-__all__ = ["extinction_cobweb", "growing_family", "many_families"]
-
 DEPTH, MOST_DRAWN, MOST_SLIDERS = 10, 250, 8  # of a tree
 FAMILIES, GENERATIONS = 200, 30
 OWN, FADED = "your own", "#B8BDC6"

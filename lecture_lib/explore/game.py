@@ -10,8 +10,6 @@ from ..trace import HIGHEST_RHAT, LOWEST_ESS
 from . import controls, walks
 from .explorer import Explorer
 
-__all__ = ["diagnosis_game"]
-
 DRAWS, LAGS, UNDECIDED = 800, 60, "choose…"
 
 # Diagnosis → how it looks, and what to do about it.

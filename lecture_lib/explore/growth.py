@@ -8,8 +8,6 @@ from .. import growth, style
 from . import controls
 from .explorer import Explorer
 
-__all__ = ["growth_forecast"]
-
 TOP, CURVES = growth.BOUNDS[0][1], 20
 
 

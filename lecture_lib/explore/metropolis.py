@@ -12,8 +12,6 @@ from ..target import Target
 from . import controls, walks
 from .explorer import Explorer
 
-__all__ = ["metropolis_burn_in", "metropolis_steps"]
-
 FLASHES = (-2.4, -1.4, 1.7, 2.1)
 PROPOSE, COMPARE, TOSS, RECORD = range(4)
 STEPS, BINS = 10_000, 25

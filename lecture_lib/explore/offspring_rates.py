@@ -14,8 +14,6 @@ from . import controls, table_input
 from .explorer import Explorer
 from .families import DEPTH, FADED, MOST_DRAWN, TREE_PANEL, add_tree, binomial_vector, chance
 
-__all__ = ["binomial_offspring", "plug_in_extinction", "tree_as_data"]
-
 LARGEST_N, MOST_ALIVE = 50, 20
 PRIORS: dict[str, Any] = {
     "flat": Beta(1, 1),

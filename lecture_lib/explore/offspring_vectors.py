@@ -16,8 +16,6 @@ from .explorer import Explorer
 from .families import FADED, binomial_vector, chance
 from .offspring_rates import add_shares, as_text, counts_panel, data_controls, points_around
 
-__all__ = ["learning_a_matrix", "offspring_models", "offspring_simplex"]
-
 # A vector a is drawn at a @ CORNERS, so a₀ = a₂ is the upright line through the middle.
 CORNERS = np.array([[-1, 0], [0, 3**0.5], [1, 0]])
 TRIANGLE = {"xlim": (-1.3, 1.3), "ylim": (-0.2, 1.93), "aspect": 1}

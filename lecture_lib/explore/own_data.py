@@ -13,8 +13,6 @@ from . import controls
 from .explorer import Explorer
 from .table_input import TableInput, columns
 
-__all__ = ["outbreak_check", "superspreading", "three_posteriors"]
-
 CASES = [str(j) for j, c in enumerate(examples.HONG_KONG_COUNTS) for _ in range(c)][::-1]
 HONG_KONG, TEN_CASES = " ".join(CASES), " ".join(CASES[14::29])  # the ten are evenly spaced in rank
 REPLICATES, DRAWS = 1_000, 4_000

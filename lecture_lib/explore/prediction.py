@@ -15,8 +15,6 @@ from ..trace import Estimate
 from . import controls
 from .explorer import Explorer
 
-__all__ = ["four_ways", "predictive_mixture"]
-
 PRIOR = Beta(*TOY_PRIOR)
 PRIORS: dict[str, Any] = {
     **{str(each): each for each in (PRIOR, Beta(1, 1), Beta(20, 20))},

@@ -10,8 +10,6 @@ from . import controls
 from .explorer import Explorer
 from .prediction import PRIOR, STEP_SIZE, binomial_pmf, predictive_pmf, random_walks
 
-__all__ = ["acceptance_factors", "average_or_simulate"]
-
 RUNS = 200
 
 

@@ -10,8 +10,6 @@ from . import controls
 from .explorer import Explorer
 from .state_diagram import ARROW, PANEL, Diagram
 
-__all__ = ["two_rooms", "walk_on_integers"]
-
 WALK_STEPS, SHOWN = 400, 40
 ROOM_STEPS = 200
 DOORS = (0, 0.003, 0.01, 0.03, 0.1, 0.2, 0.5)

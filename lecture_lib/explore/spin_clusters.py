@@ -10,8 +10,6 @@ from ..spin_pictures import GOLD, GRID, add_grid, add_key
 from . import controls
 from .explorer import Explorer
 
-__all__ = ["ising_clusters"]
-
 SIDE, BACK = 20, 8
 SHAPE = (SIDE, SIDE)
 

@@ -10,8 +10,6 @@ from ..spin_pictures import GOLD, GRID, MINUS, PLUS, PLUS_APART, add_grid, add_k
 from . import controls
 from .explorer import Explorer
 
-__all__ = ["ising_against_enumeration", "ising_sandwich", "ising_site", "ising_wall"]
-
 SIDE, FRAMES, LONGEST = 64, 128, 2048
 
 

@@ -10,8 +10,6 @@ from .. import style
 from . import controls, walks
 from .explorer import Explorer
 
-__all__ = ["hidden_word"]
-
 WIDTH, HEIGHT, STEPS = 360, 100, 20_000
 
 

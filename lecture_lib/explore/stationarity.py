@@ -12,8 +12,6 @@ from .explorer import Explorer
 from .matrix_input import matrix_box, matrix_text, read_matrix
 from .state_diagram import ARROW, MOST_STATES, PANEL, Diagram, key, shares, short, tint, vector
 
-__all__ = ["flowing_distribution", "hopping_token"]
-
 WEATHER = "sun:    0.7  0.2  0.1\ncloud:  0.5  0.4  0.1\nrain:   0    0.4  0.6"
 CYCLE = "0  1  0\n0  0  1\n1  0  0"
 TWO_TRAPS = "play:  0.7  0.2  0.1\nwon:   0    1    0\nlost:  0    0    1"

@@ -10,8 +10,6 @@ from .balance import BALANCED, EXCESS, FLOW, ring
 from .explorer import Explorer
 from .state_diagram import MOST_STATES, PANEL, Diagram, balanced, key, shares, tint, vector
 
-__all__ = ["trimming_flows"]
-
 FRAMES = 8  # in the trimming of one pair
 OFFCUT = tint(EXCESS, 0.42)
 

@@ -13,8 +13,6 @@ from ..trace import HIGHEST_RHAT
 from . import controls, plane, walks
 from .explorer import Explorer
 
-__all__ = ["error_bar_coverage", "missed_mode", "scattered_chains", "step_size_tradeoff"]
-
 STEPS, LAGS, RUNS = 2_000, 100, 100
 SIZES = (0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0, 10.0, 20.0)
 CORNERS = np.array([[-1, 1], [1, -1], [-1, -1], [1, 1]])

@@ -11,8 +11,6 @@ from ..conjugate import Beta
 from . import controls
 from .explorer import Explorer
 
-__all__ = ["beta_updating", "diagnostic_test"]
-
 ILL, HEALTHY = style.CHAINS[:2]
 RESULTS = {
     "positive": "a positive test",

@@ -74,6 +74,23 @@ def test_buttons():
     assert explorer.values == {"slope": 1, "top": 5, "time": 3, "seed": 1}
 
 
+def test_play_advances_to_the_end_and_a_late_tick_cannot_undo_a_preset():
+    explorer = make()
+    play, time = explorer.children[-3].children[0], explorer.controls["time"]
+    play.playing = True
+    play.value += 1
+    assert time.value == 4
+    click(explorer, "Steep")
+    play.value += 1
+    assert time.value == 3
+    play.playing = True
+    for _ in range(3):
+        play.value += 1
+    assert time.value == 5 and not play.playing
+    play.playing = True
+    assert time.value == 0
+
+
 def test_it_shows_as_a_widget_a_picture_and_text():
     explorer = make()
     data, metadata = explorer._repr_mimebundle_()
