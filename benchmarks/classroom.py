@@ -73,7 +73,7 @@ def main() -> None:
             *ports, password=PASSWORD, homes=f"{folder}/{{username}}", options=browser.LAB_OPTIONS
         )
         Path(folder, "jupyterhub_config.py").write_text(
-            trial + re.findall(r"```python\n(.*?)```", manual, re.S)[0]
+            encoding="utf-8", data=trial + re.findall(r"```python\n(.*?)```", manual, re.S)[0]
         )
         env = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
         hub = psutil.Popen(

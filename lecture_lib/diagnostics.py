@@ -13,6 +13,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
 
 from . import checks
@@ -61,6 +62,11 @@ def error_of_mean(chains: np.ndarray) -> float:
     return float(chains.std(ddof=1) / math.sqrt(_ordinary_ess(_split(chains))))
 
 
+def rank_efficiency(chains: np.ndarray) -> float:
+    """Roughly ESS / N for (chain, draw) values, with logistic scores: normal ones would load SciPy."""
+    return _ordinary_ess(Ranked(chains, lambda u: np.log(u / (1 - u))).scores) / chains.size
+
+
 def is_stuck(chains: np.ndarray) -> bool:
     """Has a chain never moved? One that missed an event that is rare in the others does not count."""
     moves = np.count_nonzero(chains[:, 1:] != chains[:, :-1], axis=1)
@@ -70,12 +76,12 @@ def is_stuck(chains: np.ndarray) -> bool:
 class Ranked:
     """(chain, draw) values, each replaced by the normal quantile of its rank, which tames heavy tails."""
 
-    def __init__(self, chains: np.ndarray) -> None:
-        self.stuck = is_stuck(chains)
+    def __init__(self, chains: np.ndarray, quantile: Callable = lambda u: scipy.special.ndtri(u)) -> None:
+        self.stuck, self.quantile = is_stuck(chains), quantile
         halves = _split(chains)
         self.order = halves.argsort(axis=None)
         self.ascending = halves.ravel()[self.order]
-        self.scores = _normal_scores(self.ascending, self.order).reshape(halves.shape)
+        self.scores = _scores(self.ascending, self.order, quantile).reshape(halves.shape)
 
     def ess(self) -> float:
         return 1.0 if self.stuck else _ordinary_ess(self.scores)
@@ -87,8 +93,8 @@ class Ranked:
         middle = len(self.ascending) // 2
         distances = abs(self.ascending - self.ascending[middle - 1 : middle + 1].mean())
         by_distance = distances.argsort(kind="stable")  # quick: it merges two sorted runs
-        folded = _normal_scores(distances[by_distance], self.order[by_distance]).reshape(self.scores.shape)
-        return max(_ordinary_rhat(self.scores), _ordinary_rhat(folded))
+        folded = _scores(distances[by_distance], self.order[by_distance], self.quantile)
+        return max(_ordinary_rhat(self.scores), _ordinary_rhat(folded.reshape(self.scores.shape)))
 
 
 def _each_coordinate(measure: Callable[[np.ndarray], Any], draws: ArrayLike) -> Any:
@@ -114,15 +120,13 @@ def _split(chains: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(np.concatenate([chains[:, :half], chains[:, -half:]]))
 
 
-def _normal_scores(ascending: np.ndarray, places: np.ndarray) -> np.ndarray:
-    """Put the normal quantile of each value's rank at its place. Ties share their mean rank."""
-    from scipy.special import ndtri
-
+def _scores(ascending: np.ndarray, places: np.ndarray, quantile: Callable) -> np.ndarray:
+    """Put the quantile of each value's rank at its place. Ties share their mean rank."""
     n = len(ascending)
     edges = np.flatnonzero(np.r_[True, ascending[1:] != ascending[:-1], True])
     ranks = (edges[:-1] + edges[1:] + 1) / 2
     scores = np.empty(n)
-    scores[places] = np.repeat(ndtri((ranks - 3 / 8) / (n + 1 / 4)), np.diff(edges))
+    scores[places] = np.repeat(quantile((ranks - 3 / 8) / (n + 1 / 4)), np.diff(edges))
     return scores
 
 

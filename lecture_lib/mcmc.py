@@ -23,6 +23,7 @@ from .target import Target
 from .trace import Trace
 
 MOST_TUNED_COORDINATES = 100
+MOST_DOUBLINGS = 3
 BLOCK = 16_000  # random numbers drawn at a time: few enough to stay in the processor's cache
 
 
@@ -48,7 +49,7 @@ def metropolis_hastings(
         draws: How many states to keep from each chain.
         starts: One point for each chain, in place of `start`. Scattered starts make R-hat a better test.
         proposal: See `proposals`. By default a random walk learns its steps during burn-in. That walk keeps
-            one state in every ⌈dim / 3⌉, because it needs more steps to get anywhere in more dimensions.
+            one state in every ⌈dim / 3⌉, and if its ESS is low it runs up to 8 times longer and keeps fewer.
         bounds: (low, high), or one pair for each coordinate, with None for no bound. `log_density` is never
             called on or outside them, except that whole-number states include their ends.
         chains: How many chains to run: 4, or one for each of `starts`.
@@ -71,8 +72,9 @@ def metropolis_hastings(
     target, dim = Target(log_density, x.shape[:-1], bounds, vectorized), math.prod(x.shape[:-1])
     labels = _labels(names, target.shape)
     burn_in = (1_000 if proposal else 0) if burn_in is None else checks.whole("burn_in", burn_in)
-    stride = 1 if proposal else math.ceil(dim / 3)
-    if proposal is None:
+    tuned = proposal is None
+    stride = math.ceil(dim / 3) if tuned else 1
+    if tuned:
         checks.whole("With no proposal, the number of coordinates", dim, high=MOST_TUNED_COORDINATES)
 
     # Far from the bulk a density may overflow or take log(0); a result that matters is refused by Target.
@@ -93,9 +95,17 @@ def metropolis_hastings(
                 pass
             running.accepted[:] = 0
             kept = _gather(_blocks(running, move, draws, stride, advance), draws)
+        for _ in range(MOST_DOUBLINGS if tuned else 0):
+            if not tuning.too_sticky(kept):
+                break
+            # Run as long again, and keep every other draw of the whole.
+            stride, half = 2 * stride, draws // 2
+            kept[: draws - half] = kept[(draws - 1) % 2 :: 2]
+            with progress.bar(half * stride, "further steps") as advance:
+                kept[draws - half :] = _gather(_blocks(running, move, half, stride, advance), half)
         running.check_vectorized()  # again, now that the chains are at different points
 
-    rate = float(running.accepted.mean() / (draws * stride))
+    rate = float(running.accepted.mean() / (running.steps - burn_in))
     return Trace(np.moveaxis(kept, -1, 0), rate, labels, burn_in, proposal, vectorized)
 
 

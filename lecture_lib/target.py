@@ -8,6 +8,8 @@ import numpy as np
 
 from . import checks
 
+KEEP_AWAY = "Where the density is zero, return -inf, or keep the chain away with bounds=."
+
 
 class Target:
     """log h for states of one `shape`: () for a number, (dim,) for a vector."""
@@ -44,7 +46,11 @@ class Target:
         if self.vectorized:
             value = for_many("log_density", self.log_density, np.array(x)[..., None])[0]
         else:
-            value = self.log_density(x.copy() if self.shape else x)
+            try:
+                value = self.log_density(x.copy() if self.shape else x)
+            except (ValueError, ArithmeticError) as error:  # such as math.log of a negative number
+                error.add_note(f"log_density was called at {checks.show(x)}. {KEEP_AWAY}")
+                raise
         value = float(value) if isinstance(value, float) else one_number("log_density", value, x)
         if not value < math.inf:
             raise undefined(x, value)
@@ -52,10 +58,7 @@ class Target:
 
 
 def undefined(x: Any, value: float) -> ValueError:
-    return ValueError(
-        f"log_density gave {value} at {checks.show(x)}. Where the density is zero, return -inf, "
-        "or keep the chain away with bounds=."
-    )
+    return ValueError(f"log_density gave {value} at {checks.show(x)}. {KEEP_AWAY}")
 
 
 def one_number(name: str, value: Any, x: Any) -> float:
@@ -63,6 +66,7 @@ def one_number(name: str, value: Any, x: Any) -> float:
     result = np.asarray(value)
     if result.size != 1 or result.dtype.kind not in "biuf":
         mend = "Does it lack a return?" if value is None else "Does it lack a sum over the data?"
+        mend = f"Is that a root of a negative number? {KEEP_AWAY}" if isinstance(value, complex) else mend
         raise TypeError(
             f"{name} must return one real number, but at {checks.show(x)} "
             f"it gave {checks.show(value)}. {mend}"

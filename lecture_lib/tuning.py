@@ -10,12 +10,14 @@ from collections.abc import Callable
 
 import numpy as np
 
+from . import diagnostics
 from .chains import Chains
 from .proposals import RandomWalk
 
 ROUNDS = 60  # of one-coordinate moves, repeated while the chains are still climbing
 MOST_WINDOWS = 14
 PIECE = 20  # steps between corrections of the overall step size
+ENOUGH_ESS = 1_300  # below this, R-hat passes 1.01 by chance too often
 WATCHED = 64  # more chains than this add memory and no accuracy
 
 
@@ -25,6 +27,7 @@ def tune(chains: Chains, advance: Callable[[int], None]) -> RandomWalk:
     root = np.diag(_coordinate_scales(chains, dim, advance))  # steps have covariance root @ root.T
     pieces = 2 + dim
     for _ in range(MOST_WINDOWS):
+        _fetch_stragglers(chains, dim)
         height = chains.log_h.mean()
         root, states, moves = _window(chains, root, pieces, advance)
         # In units of the present steps the ideal covariance is the identity, whatever the target's scales.
@@ -40,6 +43,21 @@ def tune(chains: Chains, advance: Callable[[int], None]) -> RandomWalk:
     # Where the target is not bell-shaped, its covariance overstates the step that can be accepted.
     root, _, _ = _window(chains, root, 15, advance)
     return RandomWalk(root if dim > 1 else abs(root.item()), leaps=True)
+
+
+def too_sticky(draws: np.ndarray) -> bool:
+    """Are these draws, shaped (draw, …, chain), worth too few independent ones to be reported?"""
+    watched = draws[..., :8].reshape(len(draws), -1, min(draws.shape[-1], 8))
+    total = len(draws) * draws.shape[-1]
+    worth = min(diagnostics.rank_efficiency(column) for column in watched.transpose(1, 2, 0))
+    return worth * total < min(ENOUGH_ESS, total / 20)
+
+
+def _fetch_stragglers(chains: Chains, dim: int) -> None:
+    """Bring a chain that is far down the slope to the highest: steps fit for the bulk would take ages."""
+    best, behind = chains.log_h.argmax(), chains.log_h < chains.log_h.max() - 100 - 10 * dim
+    chains.x = np.where(behind, chains.x[..., best, None], chains.x)
+    chains.log_h[behind] = chains.log_h[best]
 
 
 def _climbing(chains: Chains, earlier_height: float, dim: int) -> bool:

@@ -167,7 +167,7 @@ def open_slides(page, address, name):
     page.wait_for_function(
         """() => !document.querySelector('script[type="application/vnd.voila.cell-output+json"]')
             && [...document.querySelectorAll(".jp-OutputArea-child")].every(
-                each => each.querySelector("img") || !/^\\s*(Loading widget.*)?$/.test(each.textContent))
+                each => each.querySelector("img, pre") || !/^\\s*(Loading widget.*)?$/.test(each.textContent))
             && [...document.querySelectorAll("#stage img")].every(image => image.complete)"""
     )
     page.wait_for_load_state("networkidle")

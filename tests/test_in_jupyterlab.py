@@ -71,7 +71,7 @@ def test_quick_moves_play_and_a_second_run(page, lab):
     expect(caption).to_contain_text("In 17,000 steps", timeout=browser.PATIENCE)
     assert explorer.bounding_box() == place
     explorer.locator(".widget-play button").first.click()
-    expect(caption).to_contain_text("In 30,000 steps", timeout=browser.PATIENCE)
+    expect(caption).to_contain_text("In 20,000 steps", timeout=browser.PATIENCE)
     explorer.locator(".widget-play button").nth(1).click()
     expect(caption).to_contain_text("In 0 steps", timeout=browser.PATIENCE)
     assert browser.run_all(page) == []

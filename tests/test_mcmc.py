@@ -109,6 +109,8 @@ POSTERIORS = {
     "skewed, of all sizes": gammas([1, 2, 5, 30], [1e4, 1e-4, 1, 1e-2]),
     "a ridge": gaussian([1e-4, 1e4], -0.99, [0.01, -5e4]),
     "regression": regression(),
+    "eight, each against a wall": gammas([1] * 8, np.logspace(-4, 4, 8)),
+    "ten, started 10,000 sd away": gaussian(np.logspace(-4, 4, 10), 0.99, np.ones(10)),
     "ten, correlated": gaussian(np.logspace(-4, 4, 10), 0.99, np.logspace(-4, 4, 10) * np.arange(-5, 5)),
 }
 
@@ -297,3 +299,9 @@ def test_many_chains_at_once():
     options = {"proposal": proposals.RandomWalk(3), "chains": 300, "bounds": (0, None), "vectorized": True}
     estimate = metropolis_hastings(log_gamma, 1, 1000, **options, rng=1).expectation()
     assert agrees(estimate, 3) and not agrees(estimate, 3.1)
+
+
+@pytest.mark.parametrize("log_density", [lambda x: math.log(x) - x, lambda x: -(x**0.5)])
+def test_plain_python_outside_its_domain_names_the_point_and_the_mend(log_density):
+    with pytest.raises((ValueError, TypeError), match=r"at -\d.*bounds="):
+        metropolis_hastings(log_density, 1, rng=1)

@@ -29,6 +29,7 @@ def serve(notebook: Path, options: Sequence[str]) -> None:
     """Serve until Ctrl-C. `options` are Voilà's own."""
     here = str(Path(__file__).parent)  # Voilà looks for voila/templates in each folder of JUPYTER_PATH
     os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [here, os.environ.get("JUPYTER_PATH")]))
+    os.environ["TQDM_DISABLE"] = "1"  # a finished progress bar would leave an empty box on its slide
     Slides.first = notebook.name
     settings = {
         "Voila": {"ip": "127.0.0.1", "tornado_settings": course.SERVER_SETTINGS},

@@ -103,7 +103,7 @@ EXERCISES = [
         ],
         explanation=(
             "The prior adds 31 cases, who infect $0 + 1 + \\dots + 30 = 465$ people. So "
-            "$E[R \\mid y] = (169 + 465) / (290 + 31) = 1.975$: most infections are imagined."
+            "$\\mathrm{E}[R \\mid y] = (169 + 465) / (290 + 31) = 1.975$: most infections are imagined."
         ),
         code="answer = (169 + sum(range(31))) / (290 + 31)",
         praise="Categories in which nothing was seen have turned a fading outbreak into a growing one.",
