@@ -33,7 +33,7 @@ c.DummyAuthenticator.password = {password!r}
 c.Authenticator.allow_all = True
 c.JupyterHub.spawner_class = "simple"
 c.SimpleLocalProcessSpawner.home_dir_template = {homes!r}
-c.Spawner.args = {options!r}
+c.Spawner.args += {options!r}
 c.Spawner.http_timeout = 120
 """
 
@@ -72,13 +72,11 @@ def main() -> None:
         trial = TRIAL.format(
             *ports, password=PASSWORD, homes=f"{folder}/{{username}}", options=browser.LAB_OPTIONS
         )
-        Path(folder, "jupyterhub_config.py").write_text(
-            encoding="utf-8", data=trial + re.findall(r"```python\n(.*?)```", manual, re.S)[0]
-        )
+        (documented,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+        Path(folder, "jupyterhub_config.py").write_text(documented + trial, encoding="utf-8")
+        silent = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         env = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-        hub = psutil.Popen(
-            [sys.executable, "-m", "jupyterhub"], cwd=folder, env=env, stderr=subprocess.DEVNULL
-        )
+        hub = psutil.Popen([sys.executable, "-m", "jupyterhub"], cwd=folder, env=env, **silent)
         try:
             time.sleep(10)
             with ThreadPoolExecutor(len(LESSONS)) as pool:

@@ -69,10 +69,7 @@ def values_to_try(control: ipywidgets.Widget) -> list:
         return [each[1] if isinstance(each, tuple) else each for each in control.options]
     if not hasattr(control, "min"):
         return [f"{control.value} "] if isinstance(control.value, str) else []
-    values = np.linspace(control.min, control.max, 7)
-    return [
-        type(control.value)(each) for each in (control.base**values if hasattr(control, "base") else values)
-    ]
+    return [type(control.value)(each) for each in np.linspace(control.min, control.max, 7)]
 
 
 def control_times() -> dict[str, dict[str, float]]:

@@ -6,6 +6,7 @@ vectorized density. Random numbers are drawn in blocks, since a call to the gene
 
 import math
 from collections.abc import Callable, Iterable
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -116,10 +117,11 @@ class Chains:
                 np.putmask(z, outside, x)  # ask the density about a safe point instead
             log_hzs[step] = log_hz = for_many("log_density", log_density, z)
             accept = np.less(log_u, log_hz - log_hx, out=accepts[step])
-            if bounded:
-                accept &= ~(np.logical_or.reduce(outside) if z.ndim == 2 else outside)
+            if bounded:  # accepted, and not outside
+                np.greater(accept, reduce(np.logical_or, outside) if z.ndim == 2 else outside, out=accept)
             x = np.add(x, jump * accept, out=states[step])
-            np.putmask(log_hx, accept, log_hz)
+            moved = accept.nonzero()
+            log_hx[moved] = log_hz[moved]
         self._refuse_undefined(candidates, log_hzs)
         self.x = x
         self.accepted += accepts.sum(axis=0)

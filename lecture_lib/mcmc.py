@@ -114,7 +114,8 @@ def _blocks(
 ) -> Iterator[np.ndarray]:
     """Every `stride`-th state, a block at a time."""
     # Small blocks first, so that a slow density still gets its progress bar in time.
-    size, largest = 16, max(BLOCK // (chains.x.size * stride), 1)
+    size, numbers = 16, chains.x.size * stride
+    largest = max((BLOCK if numbers < 500 else 4 * BLOCK) // numbers, 1)  # each block has a fixed cost too
     while draws:
         size = min(size, largest, draws)
         if isinstance(move, RandomWalk):

@@ -20,7 +20,7 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 PATIENCE = 120_000  # milliseconds
 LAB_OPTIONS = [
     "--allow-root",
-    "--expose-app-in-browser",
+    "--LabApp.expose_app_in_browser=True",
     "--LabApp.news_url=None",
     "--LabApp.extension_manager=readonly",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",

@@ -1,6 +1,5 @@
 """The controls of an explorer. Any ipywidgets control with a `value` works as well."""
 
-import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -16,12 +15,6 @@ def slider(label: str, value: float, low: float, high: float, step: float = 1) -
     return ipywidgets.FloatSlider(
         value, min=low, max=high, step=step, description=label, readout_format=f".{decimals}f"
     )
-
-
-def log_slider(label: str, value: float, low: float, high: float, step: float = 0.05) -> ipywidgets.Widget:
-    """A slider for a quantity that spans powers of ten; `step` is in those powers."""
-    ends = {"min": math.log10(low), "max": math.log10(high)}
-    return ipywidgets.FloatLogSlider(value, **ends, step=step, description=label, readout_format=".3g")
 
 
 def notches(label: str, value: Any, options: Iterable) -> ipywidgets.Widget:

@@ -19,8 +19,6 @@ def ends(control):
         return [control.value + 1, control.value + 2]
     if isinstance(control, ipywidgets.Checkbox):
         return [False, True]
-    if isinstance(control, ipywidgets.FloatLogSlider):
-        return [control.base**control.min, control.base**control.max]
     if hasattr(control, "options"):
         return [each[1] if isinstance(each, tuple) else each for each in control.options]
     return [control.min, control.max] if hasattr(control, "min") else []
