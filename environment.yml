@@ -13,10 +13,10 @@ dependencies:
   - matplotlib-base>=3.10.7
   - numpy>=2.0
   - pillow>=10.4
-  - python-isal>=1.7
   - scipy>=1.14
   - tqdm>=4.66
   - voila>=0.5.8
+  - python-zlib-ng>=0.5
   - hypothesis>=6.112
   - nbval>=0.11
   - pytest>=8.3

@@ -20,7 +20,7 @@ LEAP, LEAPS = 0.22, 10  # the Hamiltonian step, in standard deviations, and how 
 # Evaluations a proposal: of h, of a conditional, or of the gradient (L + 1 of those, and then one of h).
 COSTS = dict(zip(MOVES, (1, 1, 1, LEAPS + 2), strict=True))
 SIZES = (0.1, 0.25, 0.5, 1, 1.5, 2, 4)
-PROPOSALS, BUDGET = 100, 2_000
+PROPOSALS, BUDGET = 100, 1_500
 PLANE = {"xlabel": "x₁", "ylabel": "x₂"}
 WINDOW = (-4, 4, -4, 4.5)  # room for each of the course's targets, so that the axes hold still
 

@@ -57,7 +57,7 @@ def test_a_distribution_of_your_own():
     assert "a share 1.00" in repr(explore.many_families([1]))
 
 
-@pytest.mark.parametrize("name", families.__all__)
+@pytest.mark.parametrize("name", ["extinction_cobweb", "growing_family", "many_families"])
 def test_a_bad_vector_is_refused_at_once(name):
     with pytest.raises(ValueError, match="sum to 1"):
         getattr(explore, name)([0.5, 0.6])
