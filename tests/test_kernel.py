@@ -72,6 +72,35 @@ def test_memory_stays_flat(kernel, cell, times):
     assert megabytes(kernel) - before < 25  # one figure that is not freed costs 6 MB
 
 
+def test_a_cell_run_again_leaves_next_to_nothing_behind(kernel):
+    """Python's own count of bytes shows a leak that is too small to see in the size of the process."""
+
+    def kilobytes_after(times):
+        for _ in range(times):
+            assert kernel("explore.ising_sandwich()").startswith("Explorer: ")
+        return int(kernel("gc.collect(); tracemalloc.get_traced_memory()[0]")) / 1000
+
+    kernel("import gc, tracemalloc\nfrom lecture_lib import explore\nexplore.ising_sandwich().close()")
+    kernel("tracemalloc.start()")
+    before = kilobytes_after(2)
+    assert (kilobytes_after(4) - before) / 4 < 50  # its picture and its controls each take over 100 kB
+
+
+def test_a_cell_run_again_spares_the_figure_and_controls_of_another_cell(kernel):
+    kernel("""if True:
+        from lecture_lib import explore, style
+        figure, ax = style.panels({"xlim": (0, 1), "ylim": (0, 9)})
+        slope = explore.controls.slider("slope", 1, 0, 9)
+        def draw(slope):
+            ax.plot([0, 1], [0, slope], label="line")
+            return f"Slope {slope}."
+    """)
+    for _ in range(2):
+        assert kernel("explorer = explore.Explorer(figure, draw, {'slope': slope})") == ""
+    shown = kernel("slope.value = 5; repr(explorer), len(ax.lines), slope.comm is None")
+    assert shown == "('Explorer: Slope 5.', 1, False)"
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("path", course.notebooks(), ids=lambda path: path.stem)
 def test_in_an_empty_folder_each_cell_gives_the_same_twice(kernel, path, tmp_path):

@@ -1,17 +1,16 @@
 """A figure with controls."""
 
-import gc
 import html
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from importlib.resources import files
 from typing import Any
 
 import ipywidgets
-from IPython import get_ipython
 from matplotlib.figure import Figure
 
 from .. import plots
+from . import reruns
 from .controls import NewDraw, Timeline
 from .screen import Screen
 
@@ -19,7 +18,6 @@ CSS = (files(__package__) / "explorer.css").read_text(encoding="utf-8")
 
 # matplotlib shares fonts between figures, and JupyterLab may run a cell and a slider at the same time.
 _drawing = threading.RLock()
-_by_cell: dict[str, tuple[str, list["Explorer"]]] = {}
 
 
 class Explorer(ipywidgets.VBox):
@@ -48,11 +46,13 @@ class Explorer(ipywidgets.VBox):
         presets: Mapping[str, Mapping[str, Any]] | None = None,
     ) -> None:
         super().__init__(_dom_classes=["explorer"])
-        self.figure, self.controls, self.presets = figure, dict(controls), dict(presets or {})
+        self.controls, self.presets = dict(controls), dict(presets or {})
         self.error: Exception | None = None
-        self._draw, self._screen, self._paused = draw, Screen(figure), False
+        self._text = ""
+        self._stills: list[dict] = []
+        reruns.take_the_place_of_earlier(self)  # before drawing, so that the new pixels reuse the old memory
+        self.figure, self._draw, self._screen, self._paused = figure, draw, Screen(figure), False
         self._first_values = self.values
-        self._players: list[ipywidgets.Play] = []
         for label, values in self.presets.items():
             self._check_names(f"The preset {label!r}", values)
         width, height = figure.canvas.get_width_height()
@@ -63,7 +63,6 @@ class Explorer(ipywidgets.VBox):
         self.children = [css, *self._rows(), self.image, self.caption]
         for control in self.controls.values():
             control.observe(self._update, "value")
-        self._replace_earlier_run()
 
     @property
     def values(self) -> dict[str, Any]:
@@ -83,21 +82,30 @@ class Explorer(ipywidgets.VBox):
 
     def reset(self, preset: str | None = None) -> None:
         """Go back to the first values, or to a preset."""
-        for play in self._players:
-            play.playing = False
+        for part in reruns.parts(self):
+            if isinstance(part, ipywidgets.Play):
+                part.playing = False
         self.set(**{**self._first_values, **(self.presets[preset] if preset else {})})
 
-    def close(self) -> None:
-        """Free the widgets and the figure. Jupyter would otherwise keep them as long as the kernel lives."""
+    def close(self, keep: Iterable[ipywidgets.Widget] = ()) -> None:
+        """Free the figure and the widgets, except the controls in `keep`."""
         if self.comm is None or not hasattr(self, "image"):
             return super().close()
-        parts = list(_parts(self))
+        kept = {part for control in keep for part in (control, *reruns.parts(control))}
+        parts = {self.image, self.caption, *reruns.parts(self)} - kept
         super().close()
+        for control in self.controls.values() if self.children else ():
+            control.unobserve(self._update, "value")
         for part in parts:
             part.unobserve_all()
             part.close()
-        self.image.value = b""
-        del self.figure, self._screen, self._draw
+        with _drawing:
+            self._screen.wipe()
+        # IPython's history holds on to every output and to its picture, so leave little there.
+        for still in self._stills:
+            still.pop("image/png", None)
+        self.children, self.controls, self.error = (), {}, None
+        del self.figure, self.image, self.caption, self._screen, self._draw, self._first_values
 
     def _check_names(self, owner: str, values: Mapping[str, Any]) -> None:
         if unknown := [name for name in values if name not in self.controls]:
@@ -145,7 +153,6 @@ class Explorer(ipywidgets.VBox):
     def _player(self, time: Timeline) -> list[ipywidgets.Widget]:
         # Play is only a clock. Were it tied to the slider, a late tick could undo a preset.
         play = ipywidgets.Play(1, max=10**9, interval=time.interval, show_repeat=False)
-        self._players.append(play)
 
         def tick(change: dict) -> None:
             if change["new"] == 0:  # the stop button
@@ -166,30 +173,16 @@ class Explorer(ipywidgets.VBox):
         play.observe(rewind_if_over, "playing")
         return [play, _button("‹ Back", lambda: step(-1)), _button("Step ›", lambda: step(1)), time]
 
-    def _replace_earlier_run(self) -> None:
-        """When a cell is run again, close the explorers that it made last time."""
-        kernel = getattr(get_ipython(), "kernel", None)
-        request = kernel.get_parent() if kernel else {}
-        if "code" not in request.get("content", {}):
-            return
-        cell, run = (
-            request["metadata"].get("cellId") or request["content"]["code"],
-            request["header"]["msg_id"],
-        )
-        last_run, made = _by_cell.get(cell, (run, []))
-        if last_run != run:
-            while made:
-                made.pop().close()
-            gc.collect()  # a figure is full of cycles, and its pixels are too big to wait
-        _by_cell[cell] = run, [*made, self]
-
     def __repr__(self) -> str:
         return f"Explorer: {self._text}"
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict, dict]:
         """The live widget, and a still picture for readers who have no kernel."""
+        if self.comm is None:
+            return {"text/plain": repr(self)}, {}
         data, metadata = plots.bundle(bytes(self.image.value), self._text, repr(self))
-        return {**super()._repr_mimebundle_(**kwargs), **data}, metadata
+        self._stills.append({**super()._repr_mimebundle_(**kwargs), **data})
+        return self._stills[-1], metadata
 
 
 def _button(label: str, action: Callable[..., None], *classes: str) -> ipywidgets.Button:
@@ -200,15 +193,3 @@ def _button(label: str, action: Callable[..., None], *classes: str) -> ipywidget
 
 def _row(children: list[ipywidgets.Widget], *classes: str) -> ipywidgets.HBox:
     return ipywidgets.HBox(children, _dom_classes=["explorer-row", *classes])
-
-
-def _parts(widget: ipywidgets.Widget) -> Iterator[ipywidgets.Widget]:
-    """Every widget inside this one, with their layouts and styles."""
-    for part in (
-        *getattr(widget, "children", ()),
-        getattr(widget, "layout", None),
-        getattr(widget, "style", None),
-    ):
-        if isinstance(part, ipywidgets.Widget):
-            yield part
-            yield from _parts(part)

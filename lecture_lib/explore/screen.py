@@ -30,7 +30,7 @@ class Screen:
 
     def frame(self, draw: Callable[[], str]) -> tuple[bytes, str]:
         """Call `draw`, and return the picture as a PNG with whatever `draw` said about it."""
-        self._wipe()
+        self.wipe()
         caption = draw()
         if not self.backgrounds:
             self._settle()
@@ -45,7 +45,8 @@ class Screen:
             each for ax, (fixed, _) in self.fixed.items() for each in ax.get_children() if each not in fixed
         ]
 
-    def _wipe(self) -> None:
+    def wipe(self) -> None:
+        """Take out what the last frame added."""
         for artist in self._added():
             artist.remove()
         for title in self.free_titles:
@@ -57,7 +58,7 @@ class Screen:
     def _settle(self) -> None:
         """Lay the first frame out, then hold the panels and their limits still."""
         style.add_legend(self.figure)
-        self.figure.get_layout_engine().set(w_pad=0.09, h_pad=0.05)  # type: ignore[union-attr, call-arg]
+        self.figure.set_layout_engine("constrained", w_pad=0.09, h_pad=0.05)
         self.figure.draw_without_rendering()
         self.figure.set_layout_engine("none")
         for ax in self.fixed:
