@@ -10,6 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
@@ -34,6 +35,9 @@ class Picture:
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict, dict]:
         png = io.BytesIO()
         self.figure.savefig(png, format="png", metadata={"Software": None})
+        # IPython keeps every output, and each text would keep the 3 MB of pixels that it was drawn on.
+        for text in self.figure.findobj(Text):
+            text._renderer = None  # type: ignore[attr-defined]
         return bundle(png.getvalue(), self.alt, repr(self))
 
 

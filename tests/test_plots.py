@@ -1,8 +1,10 @@
 import base64
+import gc
 import io
 
 import numpy as np
 import pytest
+from matplotlib.backends.backend_agg import RendererAgg
 from PIL import Image
 
 from lecture_lib import examples, mcmc, plots, style
@@ -55,3 +57,14 @@ def test_histogram_and_compare_label_both_answers(run):
 def test_draws_in_place_of_a_trace_are_named(run):
     with pytest.raises(TypeError, match="Pass the trace"):
         plots.trace(run.draws)
+
+
+def test_a_shown_picture_keeps_no_pixels_and_shows_the_same_again():
+    def renderers():
+        gc.collect()
+        return sum(type(each) is RendererAgg for each in gc.get_objects())
+
+    picture, before = plots.histogram([1, 2, 2, 3.5]), renderers()
+    shown = picture._repr_mimebundle_()
+    assert renderers() == before
+    assert picture._repr_mimebundle_() == shown
