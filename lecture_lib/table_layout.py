@@ -18,6 +18,12 @@ from .table_numbers import marks, usual_mark
 SAMPLE_ROWS, LONGEST_LINE = 200, 500_000
 MISSING = re.compile(r"n/?a|nan|null|none|missing|-?inf(inity)?|<na>|#n/a|#.*[!?]", re.IGNORECASE)
 NAME = re.compile(r"\W*[^\W\d]|.*[^\W\d]{3}")  # it starts with a letter, or has a word in it
+# Under a header, these stand where a number should. With nothing above them, they may well be names.
+IN_WORDS = re.compile(
+    r"zero|one|two|three|four|five|six|seven|eight|nine|ten|no|nil|many|unknown|lost|blank|error",
+    re.IGNORECASE,
+)
+YEAR = re.compile(r"(19|20)\d\d")
 COMMENT = re.compile(r"\s*#+(\s|$)")
 
 
@@ -84,6 +90,8 @@ def find(text: str, decimal: str | None) -> Layout:
     headings = [row for row in above if _is_heading(row.cells, numeric if len(row.cells) == width else [])]
     if not headings and width == 1:  # a name such as Trial 1
         headings = [row for row in above if len(row.cells) > 1 and _is_name(row.cells[0])]
+    while len(headings) > 1 and all(map(IN_WORDS.fullmatch, headings[-1].cells)):
+        headings.pop()
     header_line = headings[-1].line if headings else 0
     data = [row for row in sample if row.line > header_line]
     mark = decimal or usual_mark((cell for row in data for cell in row.cells), separator)
@@ -98,7 +106,20 @@ def find(text: str, decimal: str | None) -> Layout:
             f"Line {data[0].line} has {show(words[0])} above a column of numbers, but is not a row of names. "
             "Mend that cell, or start each column's name with a letter."
         )
+    elif _may_be_labels(data[0].cells, [cell for row in data[1:] for cell in row.cells]):
+        raise ValueError(
+            f"Line {data[0].line}, {show(data[0].cells)}, is ambiguous: the columns' names, or data? If it "
+            "is data, add a line of names above it, such as x or x,y. If not, start each name with a letter."
+        )
     return layout
+
+
+def _may_be_labels(first: list[str], below: list[str]) -> bool:
+    """Years above other numbers, or the 0, 1, … that pandas calls unnamed columns, above decimals."""
+    if all(map(YEAR.fullmatch, first)):
+        return bool(below) and not any(map(YEAR.fullmatch, below))
+    counts_up = first == [str(i) for i in range(len(first))]
+    return counts_up and bool(below) and all("." in cell for cell in below)
 
 
 def _sample(text: str, separator: str) -> list[Row]:
@@ -140,14 +161,22 @@ def _separator(text: str, decimal: str | None) -> str:
     commas = [(row.line, cell) for row in data for cell in row.cells if "," in cell]
     if not commas or not all(marks(cell) and cell.count(",") == 1 for _, cell in commas):
         return "," if splits_most else " "
-    headings = [row.cells for row in sample if row.line < body[0].line and _is_heading(row.cells)]
-    names = headings[-1] if headings else _commented_header(text.split("\n")[: body[0].line - 1], ",")
-    if names or decimal or any(len(row.cells) > 1 for row in data):
+    above = text.split("\n")[: body[0].line - 1]
+    headings = [row for row in sample if row.line < body[0].line and _is_heading(row.cells)]
+    names = headings[-1].cells if headings else _commented_header(above, ",")
+    # A program that separates with commas writes them alike in every line, so `length, cm` may be one name.
+    pair = ", ".join(names) if headings and len(names) == 2 else ""
+    spaced_out = pair.casefold() not in ("", "x, y") and pair in above[headings[-1].line - 1]
+    if decimal or (not spaced_out and (names or any(len(row.cells) > 1 for row in data))):
         return "," if len(names) > 1 and decimal != "," else " "
     line, cell = commas[0]
+    mend = (
+        f"In line {headings[-1].line}, delete the comma for one column, or the space after it for two."
+        if spaced_out
+        else "Add a first line that names the columns, such as x or x,y."
+    )
     raise ValueError(
-        f"Line {line} is {cell}, which is ambiguous: one number with a decimal comma, or two numbers? "
-        "Add a first line that names the columns, such as x or x,y."
+        f"Line {line} is {cell}, which is ambiguous: one number with a decimal comma, or two numbers? {mend}"
     )
 
 

@@ -114,6 +114,16 @@ def test_a_mistyped_name_is_a_missing_file(name, tmp_path, monkeypatch):
         ("x;y\n1,234;1\n2,345;2", [1.234, 2.345]),
         ("time (s)  height (m)\n1  5\n2  6", [1, 2]),
         ("7", [7]),
+        ("2024", [2024]),
+        ("2023 5\n2024 6", [2023, 2024]),
+        ("2023\n2024", [2023, 2024]),
+        ("0 1\n1 0.5", [0, 1]),
+        ("0\n1\n0", [0, 1, 0]),
+        ("t, s\n0, 32\n1, 57", [0, 1]),
+        ("x, y\n0,32\n1,57", [0, 1]),
+        ("x, y\n2,0.32\n3,0.57", [2, 3]),
+        ('"length, cm"\n0,32\n0,57', [0.32, 0.57]),
+        ("Growth\nx\n1\n2", [1, 2]),
     ],
 )
 def test_first_columns_that_invite_a_misreading(text, values):
@@ -126,6 +136,24 @@ def test_first_columns_that_invite_a_misreading(text, values):
 def test_an_ambiguous_mark_is_refused_until_it_is_named(text):
     assert "ambiguous" in message(text)
     assert read_table(text, decimal=",")["x"][0] in (0.32, 1.234, 1234)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause", "mended", "first"),
+    [
+        ("length, cm\n0,32\n0,57", "delete the comma", "length cm\n0,32\n0,57", [0.32, 0.57]),
+        ("Title\nt, s\n0,32\n1,57", "In line 2", "x,y\n0,32\n1,57", [0, 1]),
+        ("2023,2024\n1.5,2\n3,4", "names, or data", "y2023,y2024\n1.5,2\n3,4", [1.5, 3]),
+        ("2024\n1\n0\n2", "names, or data", "x\n2024\n1\n0\n2", [2024, 1, 0, 2]),
+        ("0,1\n2.0,0.32\n3.0,0.57", "names, or data", "x,y\n2.0,0.32\n3.0,0.57", [2, 3]),
+        ("0\n0.32\n0.57", "names, or data", "x\n0\n0.32\n0.57", [0, 0.32, 0.57]),
+        ("kids\ntwo\n1\n0", "Line 2, column 'kids'", "kids\n2\n1\n0", [2, 1, 0]),
+        ("number of kids\nUnknown\nzero\n1", "Line 2, column 'number of kids'", "one\n1", [1]),
+    ],
+)
+def test_a_first_line_with_two_readings_is_refused_until_it_is_mended(text, cause, mended, first):
+    assert cause in message(text, 0)
+    assert read_table(mended)[0].tolist() == first
 
 
 def test_decimal_settles_both_readings():
