@@ -88,4 +88,10 @@ def test_an_uploaded_file_changes_the_posterior(page, lab, tmp_path):
         explorer.locator(".widget-upload").click()
     with browser.picture_changes(explorer):
         chooser.value.set_files(file)
-    expect(explorer.locator(".explorer-caption")).to_contain_text("Beta(12, 2)", timeout=browser.PATIENCE)
+    caption, undo = explorer.locator(".explorer-caption"), explorer.locator(".explorer-undo")
+    expect(caption).to_contain_text("Beta(12, 2)", timeout=browser.PATIENCE)
+    expect(undo).to_be_hidden()
+    explorer.locator(".explorer-reset").click()
+    expect(caption).not_to_contain_text("Beta(12, 2)", timeout=browser.PATIENCE)
+    undo.click()
+    expect(caption).to_contain_text("Beta(12, 2)", timeout=browser.PATIENCE)

@@ -53,11 +53,14 @@ class Explorer(ipywidgets.VBox):
         reruns.take_the_place_of_earlier(self)  # before drawing, so that the new pixels reuse the old memory
         self.figure, self._draw, self._screen, self._paused = figure, draw, Screen(figure), False
         self._first_values = self.values
+        self._set_aside: list[dict[str, Any]] = []
         for label, values in self.presets.items():
             self._check_names(f"The preset {label!r}", values)
         width, height = figure.canvas.get_width_height()
         self.image = ipywidgets.Image(width=width, height=height, _dom_classes=["explorer-image"])
         self.caption = ipywidgets.HTML(_dom_classes=["explorer-caption", "mathjax_ignore", "tex2jax_ignore"])
+        self._undo = _button("Back to my input", self._bring_back, "explorer-undo")
+        self._undo.disabled = True  # which hides it
         self._render()  # a fault in the first frame is the caller's to see, so it is not caught
         css = ipywidgets.HTML(f"<style>{CSS}</style>", _dom_classes=["explorer-style"])
         self.children = [css, *self._rows(), self.image, self.caption]
@@ -81,18 +84,17 @@ class Explorer(ipywidgets.VBox):
             self._update()
 
     def reset(self, preset: str | None = None) -> None:
-        """Go back to the first values, or to a preset."""
-        for part in reruns.parts(self):
-            if isinstance(part, ipywidgets.Play):
-                part.playing = False
-        self.set(**{**self._first_values, **(self.presets[preset] if preset else {})})
+        """Go back to the first values, or to a preset. A button brings back what was typed or uploaded."""
+        if self._has_own_input():
+            self._set_aside.append(self.values)
+        self._jump({**self._first_values, **(self.presets[preset] if preset else {})})
 
     def close(self, keep: Iterable[ipywidgets.Widget] = ()) -> None:
         """Free the figure and the widgets, except the controls in `keep`."""
         if self.comm is None or not hasattr(self, "image"):
             return super().close()
         kept = {part for control in keep for part in (control, *reruns.parts(control))}
-        parts = {self.image, self.caption, *reruns.parts(self)} - kept
+        parts = {self.image, self.caption, self._undo, *reruns.parts(self)} - kept
         super().close()
         for control in self.controls.values() if self.children else ():
             control.unobserve(self._update, "value")
@@ -104,8 +106,32 @@ class Explorer(ipywidgets.VBox):
         # IPython's history holds on to every output and to its picture, so leave little there.
         for still in self._stills:
             still.pop("image/png", None)
-        self.children, self.controls, self.error = (), {}, None
-        del self.figure, self.image, self.caption, self._screen, self._draw, self._first_values
+        self.children, self.controls, self.error = [], {}, None
+        del self.figure, self.image, self.caption, self._screen, self._draw
+        del self._first_values, self._set_aside, self._undo
+
+    def _jump(self, values: dict[str, Any]) -> None:
+        for part in reruns.parts(self):
+            if isinstance(part, ipywidgets.Play):
+                part.playing = False
+        self._undo.disabled = not self._set_aside
+        self.set(**values)
+
+    def _has_own_input(self) -> bool:
+        """Does a box hold something that no button can put there?"""
+        return any(
+            isinstance(value, str | bytes)
+            and not hasattr(self.controls[name], "options")
+            and all(value != each.get(name) for each in (self._first_values, *self.presets.values()))
+            for name, value in self.values.items()
+        )
+
+    def _bring_back(self) -> None:
+        """The newest input first. What it replaces goes to the back of the queue."""
+        if self._set_aside:
+            if self._has_own_input():
+                self._set_aside.insert(0, self.values)
+            self._jump(self._set_aside.pop())
 
     def _check_names(self, owner: str, values: Mapping[str, Any]) -> None:
         if unknown := [name for name in values if name not in self.controls]:
@@ -139,7 +165,7 @@ class Explorer(ipywidgets.VBox):
 
     def _rows(self) -> list[ipywidgets.Widget]:
         buttons = [_button(label, lambda p=label: self.reset(p), "explorer-preset") for label in self.presets]
-        buttons.append(_button("Reset", self.reset, "explorer-reset"))
+        buttons += [self._undo, _button("Reset", self.reset, "explorer-reset")]
         settings, timelines = [], []
         for control in self.controls.values():
             if isinstance(control, NewDraw):

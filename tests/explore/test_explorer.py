@@ -33,11 +33,15 @@ def make(calls=None):
     return Explorer(figure, draw, widgets, {"Steep": {"slope": 8, "top": 9}})
 
 
-def click(explorer, label):
-    (button,) = (
+def button(explorer, label):
+    (found,) = (
         w for row in explorer.children for w in getattr(row, "children", ()) if w.description == label
     )
-    button.click()
+    return found
+
+
+def click(explorer, label):
+    button(explorer, label).click()
 
 
 def test_a_frame_equals_a_full_redraw_whatever_came_before():
@@ -72,6 +76,37 @@ def test_buttons():
     assert explorer.values == {"slope": 8, "top": 9, "time": 4, "seed": 2}
     click(explorer, "Reset")
     assert explorer.values == {"slope": 1, "top": 5, "time": 3, "seed": 1}
+
+
+@pytest.mark.parametrize(
+    ("make", "box", "inputs"),
+    [
+        (explore.hidden_word, "word", ["Ada", "Bo", "Cy"]),
+        (explore.outbreak_check, "data", ["1 0 2 5", b"n\n" + b"1\n0\n" * 9000, "a slip"]),
+    ],
+)
+def test_no_button_loses_what_was_typed_or_uploaded(make, box, inputs):
+    explorer = make()
+    undo = button(explorer, "Back to my input")
+    for label in (*explorer.presets, "New draw", "Reset"):
+        click(explorer, label)
+    assert undo.disabled  # nothing of the reader's was replaced
+
+    explorer.set(**{box: inputs[0]}, seed=9)
+    mine = explorer.values, explorer.image.value
+    for label in (*explorer.presets, "Reset"):
+        click(explorer, label)
+    assert explorer.values[box] != inputs[0] and not undo.disabled
+    undo.click()
+    assert (explorer.values, explorer.image.value) == mine and undo.disabled
+
+    for each in inputs[1:]:
+        click(explorer, "Reset")
+        explorer.set(**{box: each})
+    for each in (inputs[1], inputs[0], inputs[2]):
+        undo.click()
+        assert explorer.values[box] == each
+    explorer.close()
 
 
 def test_play_advances_to_the_end_and_a_late_tick_cannot_undo_a_preset():
