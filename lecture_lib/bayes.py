@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks, progress, quadrature, target
+from . import checks, quadrature, target
 
 MOST_GRID_POINTS = 10_000_000
 
@@ -53,7 +53,9 @@ class GridPosterior:
         """The sum of f × probability over the cells. f is called as `log_density` was."""
         checks.function("f", f)
         possible = self.probabilities > 0
-        return float(self.probabilities[possible] @ _evaluate(f, self.points[possible], self.vectorized))
+        return float(
+            self.probabilities[possible] @ target.evaluate(f, self.points[possible], self.vectorized)
+        )
 
     def __repr__(self) -> str:
         return f"Posterior on a grid of {len(self.points):,} points, with mean {self.expectation():.6g}"
@@ -119,7 +121,7 @@ class QuadraturePosterior:
             def log_product(x: np.ndarray) -> np.ndarray:
                 logs, values = self._log_h(x) - self.log_evidence, np.zeros_like(x)
                 possible = logs > -700
-                values[possible] = _evaluate(f, x[possible], at_once)
+                values[possible] = target.evaluate(f, x[possible], at_once)
                 signs.update([-1] if values.min() < 0 else [])
                 with np.errstate(divide="ignore"):
                     return logs + self.log_evidence + np.log(np.maximum(sign * values, 0))
@@ -195,24 +197,4 @@ def _require_mass(log_mass: float, low: float, high: float) -> None:
 
 def _checked(log_density: Callable, vectorized: bool) -> Callable[[np.ndarray], np.ndarray]:
     checks.function("log_density", log_density)
-    return lambda x: _evaluate(log_density, x, vectorized, is_log=True)
-
-
-def _evaluate(f: Callable, x: np.ndarray, vectorized: bool, is_log: bool = False) -> np.ndarray:
-    """A user's function at each x. Only a log may be infinite, and only downwards."""
-    name, values = "log_density" if is_log else "f", np.empty(len(x))
-    with np.errstate(all="ignore"), progress.bar(len(x), "points") as advance:
-        if vectorized and len(x):
-            values = target.for_many(name, f, x)
-        else:
-            for i, point in enumerate(x.tolist()):
-                y = f(point)
-                values[i] = y if isinstance(y, float | int) else target.one_number(name, y, point)
-                advance(1)
-        good = values < math.inf if is_log else np.isfinite(values)
-        if not good.all():
-            mend = "Where the density is 0, return -inf." if is_log else "It must be finite."
-            raise ValueError(f"{name} gave {values[good.argmin()]} at {x[good.argmin()]:.6g}. {mend}")
-        if vectorized and len(x):
-            target.check_vectorized(name, f, x, values)
-    return values
+    return lambda x: target.evaluate(log_density, x, vectorized, is_log=True)

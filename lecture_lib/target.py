@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from . import checks
+from . import checks, progress
 
 KEEP_AWAY = "Where the density is zero, return -inf, or keep the chain away with bounds=."
 
@@ -83,6 +83,35 @@ def for_many(name: str, f: Callable, points: np.ndarray) -> np.ndarray:
             f"for each point, shape {points.shape[-1:]}, but it gave shape {values.shape}. "
             "Give every sum an axis=, or set vectorized=False."
         )
+    return values
+
+
+def evaluate(f: Callable, points: np.ndarray, vectorized: bool, is_log: bool = False) -> np.ndarray:
+    """A user's function at points shaped (n,) or (dim, n). Only a log may be infinite, and only downwards."""
+    name, at_once = "log_density" if is_log else "f", vectorized and points.size
+    with np.errstate(all="ignore"):
+        values = for_many(name, f, points.copy()) if at_once else _one_at_a_time(name, f, points)
+        good = values < math.inf if is_log else np.isfinite(values)
+        if not good.all():
+            bad = good.argmin()
+            where = checks.show(points[:, bad]) if points.ndim == 2 else f"{points[bad]:.6g}"
+            mend = "Where the density is 0, return -inf." if is_log else "It must be finite."
+            raise ValueError(f"{name} gave {values[bad]} at {where}. {mend}")
+        if at_once:
+            check_vectorized(name, f, points, values)
+    return values
+
+
+def _one_at_a_time(name: str, f: Callable, points: np.ndarray) -> np.ndarray:
+    values = np.empty(points.shape[-1])
+    with progress.bar(len(values), "points") as advance:
+        for first in range(0, len(values), 100):
+            block = points[..., first : first + 100]
+            each = block.T.copy() if block.ndim == 2 else block.tolist()
+            values[first : first + 100] = [
+                y if isinstance(y := f(x), float | int) else one_number(name, y, x) for x in each
+            ]
+            advance(len(each))
     return values
 
 

@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks, diagnostics, progress
-from .target import check_vectorized, for_many, one_number
+from . import checks, diagnostics, target
 
 HIGHEST_RHAT = 1.01
 LOWEST_ESS = 400
@@ -124,15 +123,8 @@ class Trace:
     def evaluate(self, f: Callable, vectorized: bool | None = None) -> np.ndarray:
         """f at every draw, shaped (chain, draw). It is called as `log_density` was, unless you say."""
         checks.function("f", f)
-        points = self.pooled
         at_once = self.vectorized if vectorized is None else vectorized
-        values = for_many("f", f, points.copy()) if at_once else _one_at_a_time(f, points)
-        if not np.isfinite(values).all():
-            bad = np.isfinite(values).argmin()
-            raise ValueError(f"f gave {values[bad]} at {checks.show(points[..., bad])}; it must be finite.")
-        if at_once:
-            check_vectorized("f", f, points, values)
-        return values.reshape(self.draws.shape[:2])
+        return target.evaluate(f, self.pooled, at_once).reshape(self.draws.shape[:2])
 
     def expectation(self, f: Callable = lambda x: x, vectorized: bool | None = None) -> Estimate:
         """The average of f over the draws, with its Monte Carlo error."""
@@ -177,19 +169,6 @@ class Trace:
             f'<div class="mathjax_ignore tex2jax_ignore"><table style="margin-left:0">{rows}</table>'
             f"<p>{self._footer()}{warning}</p></div>"
         )
-
-
-def _one_at_a_time(f: Callable, points: np.ndarray) -> np.ndarray:
-    values = np.empty(points.shape[-1])
-    with progress.bar(len(values), "draws") as advance:
-        for first in range(0, len(values), 500):
-            block = points[..., first : first + 500]
-            each = block.T.copy() if block.ndim == 2 else block.tolist()
-            values[first : first + 500] = [
-                y if isinstance(y := f(x), float | int) else one_number("f", y, x) for x in each
-            ]
-            advance(len(each))
-    return values
 
 
 def _rounded(value: float, error: float) -> str:
