@@ -1,10 +1,14 @@
 """The controls of an explorer. Any ipywidgets control with a `value` works as well."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import ipywidgets
 import traitlets
+
+following = ContextVar("following", default=False)
 
 
 def slider(label: str, value: float, low: float, high: float, step: float = 1) -> ipywidgets.Widget:
@@ -62,3 +66,13 @@ class NewDraw(ipywidgets.Button, ipywidgets.ValueWidget):
     def __init__(self, seed: int = 1, label: str = "New draw") -> None:
         super().__init__(description=label, value=seed, tooltip="The same settings with new random numbers")
         self.on_click(lambda _: setattr(self, "value", self.value + 1))
+
+
+@contextmanager
+def in_the_same_frame() -> Iterator[None]:
+    """For one control's observer to move others. They draw nothing, as the first is about to."""
+    token = following.set(True)
+    try:
+        yield
+    finally:
+        following.reset(token)

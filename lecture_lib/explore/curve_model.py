@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from .. import checks, curve, examples, mcmc, plots, proposals, style
-from . import table_input
+from . import controls, table_input
 
 MOST_POINTS = 10_000
 MOST_SHOWN = 300
@@ -129,7 +129,8 @@ def follow(table: Any, rescale: Callable[[Model], None]) -> None:
             model = model_of(table.value)
         except ValueError:
             return  # the explorer's own redraw meets the same error, and shows it
-        rescale(model)
+        with controls.in_the_same_frame():
+            rescale(model)
 
     rescale(model_of(table.value))
     table.observe(changed, "value")

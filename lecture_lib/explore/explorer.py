@@ -1,5 +1,6 @@
 """A figure with controls."""
 
+import contextlib
 import html
 import threading
 from collections.abc import Callable, Iterable, Mapping
@@ -8,10 +9,11 @@ from typing import Any
 
 import ipywidgets
 from matplotlib.figure import Figure
+from traitlets import TraitError
 
 from .. import plots
 from . import reruns
-from .controls import NewDraw, Timeline
+from .controls import NewDraw, Timeline, following
 from .screen import Screen
 
 CSS = (files(__package__) / "explorer.css").read_text(encoding="utf-8")
@@ -131,7 +133,8 @@ class Explorer(ipywidgets.VBox):
         if self._set_aside:
             if self._has_own_input():
                 self._set_aside.insert(0, self.values)
-            self._jump(self._set_aside.pop())
+            with contextlib.suppress(TraitError):  # a faulty table cannot give the sliders their old range
+                self._jump(self._set_aside.pop())
 
     def _check_names(self, owner: str, values: Mapping[str, Any]) -> None:
         if unknown := [name for name in values if name not in self.controls]:
@@ -147,7 +150,7 @@ class Explorer(ipywidgets.VBox):
         self._say(text)
 
     def _update(self, _: object = None) -> None:
-        if self._paused:
+        if self._paused or following.get():
             return
         try:
             self._render()

@@ -109,6 +109,22 @@ def test_no_button_loses_what_was_typed_or_uploaded(make, box, inputs):
     explorer.close()
 
 
+@pytest.mark.parametrize("make", [explore.curve_by_hand, explore.curve_prediction, explore.curve_bound])
+def test_a_table_that_rescales_the_sliders_draws_once_and_comes_back_even_with_a_slip(make):
+    explorer, frames, table = make(), [], "x y\n100 0.2\n200 0.5\n400 0.6\n800 0.95"
+    explorer.image.observe(frames.append, "value")
+    explorer.controls["table"].value = table
+    assert len(frames) == 1 and explorer.error is None
+    explorer.reset()
+    explorer._bring_back()  # not by a click, which would swallow an exception
+    assert explorer.image.value == frames[0]["new"]
+    explorer.controls["table"].value = table + "\n900 ?"
+    explorer.reset()
+    explorer._bring_back()
+    assert explorer.values["table"] == table + "\n900 ?" and "Line 6" in explorer.caption.value
+    explorer.close()
+
+
 def test_play_advances_to_the_end_and_a_late_tick_cannot_undo_a_preset():
     explorer = make()
     play, time = explorer.children[-3].children[0], explorer.controls["time"]
