@@ -5,7 +5,8 @@ background, and each frame paints only the new artists over it.
 """
 
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ class Screen:
         self.fixed = {ax: (set(ax.get_children()), list(ax.containers)) for ax in figure.axes}
         self.free_titles = [ax.title for ax in figure.axes if not ax.get_title()]
         self.backgrounds: dict[tuple, Any] = {}
+        self.papers: dict[tuple, Any] = {}
 
     def frame(self, draw: Callable[[], str]) -> tuple[bytes, str]:
         """Call `draw`, and return the picture as a PNG with whatever `draw` said about it."""
@@ -65,21 +67,40 @@ class Screen:
             ax.set_autoscale_on(False)
 
     def _background(self, moving: list[Artist]) -> Any:
-        key = (*map(_look, self.fixed), *style.legend_entries(self.figure))
+        labels = tuple(style.legend_entries(self.figure))
+        key = (*map(_look, self.fixed), *labels)
         if key not in self.backgrounds:
-            style.add_legend(self.figure)
-            shown = [artist for artist in moving if artist.get_visible()]
-            for artist in shown:
-                artist.set_visible(False)
-            self.canvas.draw()
-            for artist in shown:
-                artist.set_visible(True)
+            self.canvas.restore_region(self._paper(labels))
+            with _hidden(moving):
+                for ax in self.figure.axes:
+                    self.figure.draw_artist(ax)
             if len(self.backgrounds) == KEPT_BACKGROUNDS:
                 del self.backgrounds[next(iter(self.backgrounds))]
             self.backgrounds[key] = self.canvas.copy_from_bbox(self.figure.bbox)
         for ax in self.fixed:
             ax.apply_aspect()  # a kept background may be of other limits than the last one drawn
         return self.backgrounds[key]
+
+    def _paper(self, labels: tuple[str, ...]) -> Any:
+        """The figure without its panels. The legend is slow to draw, and outlasts a change of axes."""
+        if labels not in self.papers:
+            style.add_legend(self.figure)
+            with _hidden(self.figure.axes):
+                self.canvas.draw()
+            self.papers = {labels: self.canvas.copy_from_bbox(self.figure.bbox)}
+        return self.papers[labels]
+
+
+@contextmanager
+def _hidden(artists: Iterable[Artist]) -> Iterator[None]:
+    shown = [artist for artist in artists if artist.get_visible()]
+    for artist in shown:
+        artist.set_visible(False)
+    try:
+        yield
+    finally:
+        for artist in shown:
+            artist.set_visible(True)
 
 
 def _look(ax: Any) -> tuple:
