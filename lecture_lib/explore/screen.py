@@ -13,11 +13,13 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 from zlib_ng import zlib_ng
 
 from .. import style
 
 KEPT_BACKGROUNDS = 3
+SPARE_PIXELS = 11  # of the padding beside a panel
 
 
 class Screen:
@@ -29,6 +31,10 @@ class Screen:
         self.free_titles = [ax.title for ax in figure.axes if not ax.get_title()]
         self.backgrounds: dict[tuple, Any] = {}
         self.papers: dict[tuple, Any] = {}
+        self.places: dict[
+            Any, tuple[Bbox, float]
+        ] = {}  # each panel's first place, and where its labels began
+        self.moved: set[Any] = set()
 
     def frame(self, draw: Callable[[], str]) -> tuple[bytes, str]:
         """Call `draw`, and return the picture as a PNG with whatever `draw` said about it."""
@@ -51,6 +57,8 @@ class Screen:
         """Take out what the last frame added."""
         for artist in self._added():
             artist.remove()
+        if self.moved:
+            self._move({})
         for title in self.free_titles:
             title.set_text("")
         for ax, (_, containers) in self.fixed.items():
@@ -65,21 +73,42 @@ class Screen:
         self.figure.set_layout_engine("none")
         for ax in self.fixed:
             ax.set_autoscale_on(False)
+            if ax.axison and ax.get_aspect() == "auto":
+                self.places[ax] = ax.get_position(), _left_edge(ax)
 
     def _background(self, moving: list[Artist]) -> Any:
         labels = tuple(style.legend_entries(self.figure))
         key = (*map(_look, self.fixed), *labels)
         if key not in self.backgrounds:
             self.canvas.restore_region(self._paper(labels))
+            narrower = {ax: place for ax in self.places if (place := self._room_for_labels(ax))}
+            self._move(narrower)
             with _hidden(moving):
                 for ax in self.figure.axes:
                     self.figure.draw_artist(ax)
             if len(self.backgrounds) == KEPT_BACKGROUNDS:
                 del self.backgrounds[next(iter(self.backgrounds))]
-            self.backgrounds[key] = self.canvas.copy_from_bbox(self.figure.bbox)
+            self.backgrounds[key] = self.canvas.copy_from_bbox(self.figure.bbox), narrower
+        pixels, narrower = self.backgrounds[key]
+        self._move(narrower)
+        return pixels
+
+    def _room_for_labels(self, ax: Any) -> Bbox | None:
+        """A narrower place for a panel whose y axis has outgrown its margin, as with a reader's data."""
+        place, left = self.places[ax]
+        growth = left - _left_edge(ax)
+        if growth <= SPARE_PIXELS:
+            return None
+        return Bbox.from_extents(place.x0 + growth / self.figure.bbox.width, *place.extents[1:])
+
+    def _move(self, narrower: dict[Any, Bbox]) -> None:
+        """Put these panels in these places, and the others where they first were."""
+        for ax in {*self.moved, *narrower}:
+            ax.set_position(narrower.get(ax, self.places[ax][0]))
+            ax.set_in_layout(True)
+        self.moved = set(narrower)
         for ax in self.fixed:
             ax.apply_aspect()  # a kept background may be of other limits than the last one drawn
-        return self.backgrounds[key]
 
     def _paper(self, labels: tuple[str, ...]) -> Any:
         """The figure without its panels. The legend is slow to draw, and outlasts a change of axes."""
@@ -101,6 +130,12 @@ def _hidden(artists: Iterable[Artist]) -> Iterator[None]:
     finally:
         for artist in shown:
             artist.set_visible(True)
+
+
+def _left_edge(ax: Any) -> float:
+    """Where the lettering of the y axis begins, in pixels."""
+    box = ax.yaxis.get_tightbbox()
+    return box.x0 if box else ax.bbox.x0
 
 
 def _look(ax: Any) -> tuple:

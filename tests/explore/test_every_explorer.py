@@ -86,3 +86,31 @@ def test_every_setting_draws_legibly_and_reset_restores_the_picture(name):
     assert twin.image.value == first
     explorer.close()
     twin.close()
+
+
+@pytest.mark.parametrize(
+    ("name", "box", "inputs"),
+    [
+        *[
+            (name, "table", ["x y\n100 0.2\n200 0.5\n400 0.6\n800 0.95", "x y\n1 -2000\n2 900\n3 14000"])
+            for name in NAMES
+            if name.startswith("curve_")
+        ],
+        *[
+            (name, "data", ["0 1 0", "n\n" + "0\n0\n1\n3\n" * 20_000])
+            for name in ("outbreak_check", "superspreading", "three_posteriors", "binomial_offspring")
+        ],
+    ],
+)
+def test_a_readers_data_is_drawn_legibly(name, box, inputs):
+    explorer = getattr(explore, name)()
+    first, pictures = explorer.image.value, []
+    for data in inputs * 2:  # the second time, the background is a kept one
+        explorer.set(**{box: data})
+        assert explorer.error is None
+        pictures.append(explorer.image.value)
+        assert_legible(explorer.figure, data[:20])
+    assert pictures[:2] == pictures[2:]
+    explorer.reset()
+    assert explorer.image.value == first
+    explorer.close()
