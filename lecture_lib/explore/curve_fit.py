@@ -134,7 +134,8 @@ def curve_prediction(data: Any = None) -> Explorer:
     @lru_cache(maxsize=2)
     def run(model: Model, seed: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         rng = np.random.default_rng(seed)
-        draws = model.sample(model.start, 600, 1, chains=32, burn_in=200, vectorized=True, rng=rng).draws
+        options: dict = {"chains": 64, "burn_in": 200, "vectorized": True, "rng": rng}
+        draws = model.sample(model.start, 300, 1, leaps=True, **options).draws  # leaps reach the long tail
         return draws[..., 0], draws[..., 1], rng.standard_normal(draws.shape[:2])
 
     def simulate(model: Model, source: str, seed: int, x: Any, every: int = 1) -> np.ndarray:

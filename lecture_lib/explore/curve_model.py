@@ -39,9 +39,9 @@ class Model:
     def log_posterior(self, theta: Any) -> Any:
         return examples.curve_log_posterior(theta, self.x, self.y)
 
-    def sample(self, start: Any, draws: int, size: float, **options: Any) -> Any:
+    def sample(self, start: Any, draws: int, size: float, leaps: bool = False, **options: Any) -> Any:
         """Run a random walk whose steps are `size` times `steps`."""
-        walk, bounds = proposals.RandomWalk(size * self.steps), [(0, self.bound), (0, None)]
+        walk, bounds = proposals.RandomWalk(size * self.steps, leaps), [(0, self.bound), (0, None)]
         return mcmc.metropolis_hastings(
             self.log_posterior, start, draws, proposal=walk, bounds=bounds, **options
         )
