@@ -14,6 +14,7 @@ from jupyter_client.manager import start_new_kernel
 
 from lecture_lib import explore
 from lecture_lib.explore.controls import NewDraw
+from lecture_lib.explore.table_input import TableInput
 
 # One two-panel figure, drawn both ways. `interact` keeps matplotlib's 100 dpi, so it paints fewer pixels.
 FIGURE = """
@@ -59,10 +60,23 @@ PRESS_AND_WAIT = """cell => new Promise(resolve => {
 })"""
 
 
+def new_table(control: TableInput, scale: int) -> str:
+    """Other data of the kind that the box holds, on a scale that moves the axes."""
+    rng = np.random.default_rng(scale)
+    if control.value.startswith("x"):
+        x = np.arange(1, 9)
+        y = np.tanh(0.3 * x) + rng.normal(0, 0.05, len(x))
+        return "x y\n" + "\n".join(f"{a * scale} {b:.3f}" for a, b in zip(x, y, strict=True))
+    most = 1 + scale if control.description == "infected" else 3
+    return " ".join(map(str, rng.binomial(most, 0.3, 20 * scale)))
+
+
 def values_to_try(control: ipywidgets.Widget) -> list:
     """Values across the control's range, so that no cache hides the work."""
     if isinstance(control, NewDraw):
         return [control.value + i for i in range(1, 6)]
+    if isinstance(control, TableInput):
+        return [new_table(control, scale) for scale in range(1, 8)]
     if isinstance(control, ipywidgets.Checkbox):
         return [not control.value]
     if hasattr(control, "options"):
@@ -83,6 +97,7 @@ def control_times() -> dict[str, dict[str, float]]:
             if values:
                 changes = (lambda c=control, v=value: setattr(c, "value", v) for value in values)
                 times[name][label] = statistics.median(map(timing.seconds, changes))
+                assert explorer.error is None, "a message is quicker than a picture"
         explorer.close()
     return times
 

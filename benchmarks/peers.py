@@ -22,7 +22,7 @@ HALF_X, Y = np.array(examples.CURVE_X)[:, None] / 2, np.array(examples.CURVE_Y)[
 MINUS_HALF = np.full(len(Y), -0.5)
 
 
-def curve(theta: np.ndarray) -> np.ndarray:
+def prepared_curve(theta: np.ndarray) -> np.ndarray:
     """`examples.curve_log_posterior` with its constants prepared, as JAX's compiler prepares them."""
     errors = np.tanh(HALF_X.dot(theta[:1]))
     errors -= Y
@@ -32,7 +32,8 @@ def curve(theta: np.ndarray) -> np.ndarray:
 
 MODELS = {  # log density, start, bounds, step size
     "toy": (examples.toy_log_posterior, 0.3, (0, 1), 0.2),
-    "curve": (curve, [0.38, 0.06], examples.CURVE_BOUNDS, 0.04),
+    "curve": (examples.curve_log_posterior, [0.38, 0.06], examples.CURVE_BOUNDS, 0.04),
+    "curve with prepared constants": (prepared_curve, [0.38, 0.06], examples.CURVE_BOUNDS, 0.04),
 }
 
 OUR_TOY = """
@@ -78,17 +79,19 @@ def jax_density(model: str):
         sse = ((jnp.tanh(a * HALF_X[:, 0]) - Y[:, 0]) ** 2).sum()
         return jnp.where((a > 0) & (a < 2) & (b > 0), -5 * jnp.log(b) - sse / (2 * b**2), -jnp.inf)
 
-    return {"toy": toy, "curve": curve}[model]
+    return toy if model == "toy" else curve
 
 
 def emcee_density(model: str):
     """The very function that our sampler gets, with its bounds."""
 
+    ours = MODELS[model][0]
+
     def log_h(points):
         theta = points.T
         if model == "toy":
-            return np.where((theta[0] > 0) & (theta[0] < 1), examples.toy_log_posterior(theta[0]), -np.inf)
-        return np.where((theta[0] > 0) & (theta[0] < 2) & (theta[1] > 0), curve(theta), -np.inf)
+            return np.where((theta[0] > 0) & (theta[0] < 1), ours(theta[0]), -np.inf)
+        return np.where((theta[0] > 0) & (theta[0] < 2) & (theta[1] > 0), ours(theta), -np.inf)
 
     return log_h
 
