@@ -44,7 +44,7 @@ def make_move(name: str, target: Target2D, size: float, gradient: Callable | Non
     if name == "random walk":
         return proposals.RandomWalk(size * sd)
     if name == "independence":
-        return moves.independent_normal(target.mean, 1.3 * size * sd)
+        return moves.independent_normal(target.mean, 1.5 * size * sd)
     if name == "Gibbs":
         known = CONDITIONALS.get(target, [None, None])
         return moves.gibbs(target.log_density, [known[i] or 1.5 * size * sd[i] for i in range(2)])
@@ -118,7 +118,7 @@ def move_by_move(target: Target2D | None = None) -> Explorer:
         },
         {
             "Independence": {"move": "independence"},
-            "Gibbs": {"move": "Gibbs"},
+            "Gibbs": {"move": "Gibbs", "step": 37},
             "Hamiltonian": {"move": "Hamiltonian", "step": 38},
         },
     )

@@ -17,6 +17,7 @@ def sizes(explorer):
 def test_gibbs_is_always_accepted_and_the_gradient_is_paid_for():
     explorer = explore.move_by_move()
     explorer.reset("Gibbs")
+    explorer.set(step=40)
     assert "α = 1.00 and is accepted" in repr(explorer) and "40 of 40 times" in repr(explorer)
     explorer.set(move="Hamiltonian", step=40)
     assert "480 evaluations" in repr(explorer)
