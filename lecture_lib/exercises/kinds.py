@@ -61,8 +61,12 @@ class Value(Exercise):
         is_word = isinstance(expected, str | bool | np.bool_)
         given: Any = answers.word(answer) if is_word else _read(answer, "Your answer is")
 
+        digits = 3 if isinstance(answer, int) and abs(answer) < 10 else 2  # 2.0 is 1.95 rounded; 2 is a guess
+
         def equals(value: Any) -> bool:
-            return given == answers.word(value) if is_word else answers.matches(given, value, self.tolerance)
+            if is_word:
+                return given == answers.word(value)
+            return answers.matches(given, value, self.tolerance, digits)
 
         slips = {message: value for message, mistake in self.mistakes.items() if equals(value := mistake())}
         # 0.16 might be 1/6 cut short, but not if a known mistake gives just 0.16.
@@ -81,6 +85,10 @@ class Value(Exercise):
             raise Wrong("That looks like a percentage. Divide it by 100.")
         if answers.matches(given, expected, self.tolerance, digits=1):
             raise Wrong("That is close, but rounded too far to tell. Give three significant digits.")
+        if np.asarray(expected).dtype.kind == "f" and np.allclose(given.ravel(), exact.ravel(), 0.03, 0):
+            raise Wrong(
+                f"It is not {_brief(given)}, but close. Did you round along the way? Keep more digits."
+            )
         raise Wrong(f"It is not {_brief(given)}, and that is not a slip that we recognise.")
 
 
