@@ -88,6 +88,7 @@ def curve_chain(data: Any = None) -> Explorer:
         model = model_of(table)
         path = run(model, far, size, seed)[:, : step + 1]
         moved = np.r_[True, np.diff(path).any(axis=0)]
+        moves = int(moved.sum()) - 1
         model.show_data(fit)
         latest = np.r_[model.grid[::2], np.nan]
         curves = examples.curve(latest, np.unique(path[0, -LATEST:])).T
@@ -100,7 +101,7 @@ def curve_chain(data: Any = None) -> Explorer:
         plane.plot(*path[:, moved], color=style.INK, linewidth=0.6, alpha=0.7, label="path")
         plane.plot(*path[:, -1], "D", color=style.CHAINS[0], markersize=9, markeredgecolor="w", label="now")
         return (
-            f"At step {step:,}, after {moved.sum() - 1:,} moves, "
+            f"At step {step:,}, after {moves:,} move{'s' * (moves != 1)}, "
             f"θ = ({path[0, -1]:.3g}, {path[1, -1]:.2g}). "
             f"The average of θ₁ so far is {path[0].mean():.3g}; "
             f"its exact mean, given θ₁ < {model.bound:g}, is {model.exact.mean[0]:.3g}."
