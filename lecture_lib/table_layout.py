@@ -19,10 +19,7 @@ SAMPLE_ROWS, LONGEST_LINE = 200, 500_000
 MISSING = re.compile(r"n/?a|nan|null|none|missing|-?inf(inity)?|<na>|#n/a|#.*[!?]", re.IGNORECASE)
 NAME = re.compile(r"\W*[^\W\d]|.*[^\W\d]{3}")  # it starts with a letter, or has a word in it
 # Under a header, these stand where a number should. With nothing above them, they may well be names.
-IN_WORDS = re.compile(
-    r"zero|one|two|three|four|five|six|seven|eight|nine|ten|no|nil|many|unknown|lost|blank|error",
-    re.IGNORECASE,
-)
+IN_WORDS = re.compile(r"zero|one|two|three|four|five|six|seven|eight|nine|ten|nil|unknown", re.IGNORECASE)
 YEAR = re.compile(r"(19|20)\d\d")
 COMMENT = re.compile(r"\s*#+(\s|$)")
 

@@ -115,6 +115,7 @@ def test_a_mistyped_name_is_a_missing_file(name, tmp_path, monkeypatch):
         ("time (s)  height (m)\n1  5\n2  6", [1, 2]),
         ("7", [7]),
         ("2024", [2024]),
+        ("Residuals\nerror\n0.1", [0.1]),
         ("2023 5\n2024 6", [2023, 2024]),
         ("2023\n2024", [2023, 2024]),
         ("0 1\n1 0.5", [0, 1]),

@@ -31,9 +31,7 @@ class Screen:
         self.free_titles = [ax.title for ax in figure.axes if not ax.get_title()]
         self.backgrounds: dict[tuple, Any] = {}
         self.papers: dict[tuple, Any] = {}
-        self.places: dict[
-            Any, tuple[Bbox, float]
-        ] = {}  # each panel's first place, and where its labels began
+        self.places: dict[Any, tuple[Bbox, float]] = {}  # each panel's first place, and its labels' left edge
         self.moved: set[Any] = set()
 
     def frame(self, draw: Callable[[], str]) -> tuple[bytes, str]:
