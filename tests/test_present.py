@@ -27,6 +27,7 @@ def test_every_slide_fits_and_a_control_works(chromium, address, name):
     count, moved = browser.open_slides(page, address, name), False
     for screen in SCREENS:
         page.set_viewport_size(screen)
+        page.evaluate("new Promise(requestAnimationFrame)")  # the stage is rescaled just before a frame
         page.evaluate("location.hash = '#1'")
         for number in range(1, count + 1):
             expect(page.locator("#counter")).to_have_text(f"{number} / {count}")
